@@ -1,62 +1,64 @@
 PYTHON ?= python3
+COLAB_PYTHON ?= 3.13
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt
+INSTALL := $(PYTHON) start.py --install
 
-.PHONY: lab test test-quick test-browser test-wheel lint refresh bench site
+.PHONY: lab test test-quick test-browser test-wheel test-pins test-colab lint refresh bench site pins
 
-lab: .venv/has-course
-	$(BIN)/python -m tokenlab.course.start $(LAB_OPTIONS)
+lab:
+	@$(PYTHON) start.py $(LAB_OPTIONS)
 
-test: .venv/has-test
+test:
+	@$(INSTALL) test qwen
 	@echo "The first run downloads about 600 MB from huggingface.co. make test-quick needs no network."
 	$(BIN)/python -m pytest
 	$(BIN)/python -m pytest --nbval notebooks
 
-test-quick: .venv/has-test
+test-quick:
+	@$(INSTALL) test
 	$(BIN)/python -m pytest -m "not network"
 	$(BIN)/python -m pytest --nbval notebooks/0[0-6]_*.ipynb
 
-test-browser: .venv/has-browser
+test-browser:
+	@$(INSTALL) test qwen browser
 	$(BIN)/python -m pytest tests/browser
 
-test-wheel: .venv/has-pip
+test-wheel:
+	@$(INSTALL)
 	$(BIN)/python tests/try_wheel.py
 
-lint: .venv/has-lint
+test-pins:
+	@$(INSTALL)
+	$(BIN)/python tests/try_pins.py
+
+test-colab:
+	@$(INSTALL) test qwen
+	$(BIN)/python -m tokenlab.course.vocabularies
+	$(BIN)/uv venv --quiet --clear --python $(COLAB_PYTHON) build/colab
+	$(BIN)/uv pip install --quiet --python build/colab -r tests/colab.txt --editable '.[test]'
+	build/colab/bin/python -m pytest tests/test_widget*.py tests/test_check_limits.py tests/test_missing.py
+	build/colab/bin/python -m pytest --nbval notebooks/0[0-7]_*.ipynb
+
+lint:
+	@$(INSTALL) test lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-refresh: .venv/has-test
+refresh:
+	@$(INSTALL) test qwen
 	$(BIN)/python -m tokenlab.course.refresh $(LESSONS)
 
-bench: .venv/has-test
+bench:
+	@$(INSTALL) test qwen
 	$(BIN)/python benchmarks/run.py $(BENCH_OPTIONS)
 
-site: .venv/has-site
+site:
+	@$(INSTALL) site
 	rm -rf build/site build/sphinx
 	$(BIN)/sphinx-build --quiet --fail-on-warning --nitpicky --conf-dir docs/site --doctree-dir build/sphinx/doctrees . build/site
 	@echo "Open build/site/index.html."
 
-# Each .venv/has-* file records that something is installed.
-.venv/has-pip:
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("tokenlab needs Python 3.11 or later. Name one like this: make lab PYTHON=python3.12")'
-	$(PYTHON) -m venv .venv
-	@touch $@
-
-.venv/has-course: .venv/has-pip pyproject.toml constraints.txt
-	$(INSTALL) --editable .
-	@touch $@
-
-.venv/has-test: .venv/has-course
-	$(INSTALL) --quiet --editable '.[test]'
-	$(INSTALL) --quiet --no-deps dashscope  # only for its copy of Qwen2.5's vocabulary
-	@touch $@
-
-.venv/has-lint .venv/has-browser: .venv/has-%: .venv/has-test
-	$(INSTALL) --quiet --editable '.[$*]'
-	@touch $@
-
-.venv/has-site: .venv/has-course
-	$(INSTALL) --quiet --editable '.[site]'
-	@touch $@
+pins:
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11.0 --all-extras --only-binary :all: \
+		--no-annotate --custom-compile-command "make pins" $(PINS_OPTIONS) pyproject.toml --output-file constraints.txt

@@ -1,8 +1,8 @@
+import sys
 from collections import Counter
 from itertools import islice
 
 import pytest
-import rustbpe
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -64,7 +64,10 @@ def test_truncating_equals_stopping_early(text, size):
 
 
 @pytest.mark.parametrize("corpus", [corpora.english, corpora.code, corpora.translations])
+@pytest.mark.skipif(sys.version_info >= (3, 15), reason="rustbpe has no wheel for Python 3.15")
 def test_merges_and_ids_equal_rustbpes(corpus):
+    import rustbpe
+
     training, held_out = corpora.hold_out(corpus())
     ours, theirs = BPETokenizer.train(training, 8192), rustbpe.Tokenizer()
     theirs.train_from_iterator(iter(training), 8192, pattern=PATTERNS["cl100k"])

@@ -2,6 +2,7 @@
 
 import io
 import math
+import platform
 import subprocess
 import sys
 from collections import Counter
@@ -10,7 +11,6 @@ from random import Random
 
 import numpy as np
 import pytest
-import sentencepiece
 
 from tokenlab import TokenlabError, unigram, unigram_fast
 from tokenlab.sources import corpora
@@ -171,7 +171,13 @@ def test_importing_leaves_numpy_unloaded():
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
+@pytest.mark.skipif(
+    (sys.platform, platform.machine()) == ("darwin", "x86_64"),
+    reason="sentencepiece has no wheel for Intel Macs",
+)
 def test_held_out_speeches_take_at_most_3_percent_more_tokens_than_with_sentencepiece():
+    import sentencepiece
+
     # sentencepiece reads lines and drops their ends, so both are given lines.
     train, held_out = (
         [line for text in texts for line in text.splitlines() if line]
