@@ -144,17 +144,28 @@ def import_tokenlab():
     return lambda: import_module("tokenlab"), lambda _: []
 
 
+def ciphers(texts, copies):
+    """Each copy of the texts has the alphabet in another order, and so words of its own."""
+    letters = "abcdefghijklmnopqrstuvwxyz"
+    for copy in range(copies):
+        shuffled = "".join(random.Random(copy).sample(letters, 26))
+        cipher = str.maketrans(letters + letters.upper(), shuffled + shuffled.upper())
+        yield from (text.translate(cipher) for text in texts)
+
+
 def train_stream(copies):
-    """Each copy of the speeches has the alphabet in another order, and so words of its own."""
-    tokenlab, speeches, letters = ours(), corpus("english")[::4], "abcdefghijklmnopqrstuvwxyz"
+    tokenlab, texts = ours(), ciphers(corpus("english")[::4], int(copies))
+    return lambda: tokenlab.BPETokenizer.train(texts, 8192), lambda tok: tok.pieces()
 
-    def texts():
-        for copy in range(int(copies)):
-            shuffled = "".join(random.Random(copy).sample(letters, 26))
-            cipher = str.maketrans(letters + letters.upper(), shuffled + shuffled.upper())
-            yield from (speech.translate(cipher) for speech in speeches)
 
-    return lambda: tokenlab.BPETokenizer.train(texts(), 8192), lambda tok: tok.pieces()
+def command(*arguments):
+    """A `tokenlab` command, with its imports."""
+
+    def work():
+        if import_module("tokenlab.cli").main(arguments):
+            sys.exit("The command failed.")
+
+    return work, lambda _: []
 
 
 def megabyte(kind):

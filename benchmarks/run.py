@@ -12,6 +12,8 @@ from importlib.metadata import version
 from pathlib import Path
 from statistics import median
 
+from jobs import ciphers, corpus
+
 from tokenlab import BPETokenizer, load
 from tokenlab.course.start import lessons
 from tokenlab.course.vocabularies import fetch_all, prepare
@@ -22,6 +24,7 @@ from tokenlab.split import PATTERNS
 
 HERE = Path(__file__).resolve().parent
 TOKENIZERS_1 = "1.0.0"  # it cannot share an environment with the version that the tests use
+FILE_BYTES, MOST_MB = 50_000_000, 500
 ONE_THREAD = {"RAYON_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "0"}
 
 # The work, its corpus, our job, then each peer: its name, job, what must agree, limit and aim.
@@ -114,11 +117,11 @@ def peers(repeats):
     )
     columns = ["Ratio", "Limit", "Aim", "CPU s, ours", "CPU s, peer", "Wall s", "Peak MB", "Equal"]
     header("Against other libraries", "Work", "Peer", *columns)
-    for work, corpus, our_job, rivals in RACES:
+    for work, texts, our_job, rivals in RACES:
         runs = {name: [] for name in [our_job, *(rival[1] for rival in rivals)]}
         for turn in range(min(repeats, 3) if "Unigram" in work else repeats):
             for name in reversed(runs) if turn % 2 else runs:
-                runs[name].append(job(name, corpus))
+                runs[name].append(job(name, texts))
         for peer, name, agreed, limit, aim in rivals:
             both = runs[our_job], runs[name]
             if len({run[agreed] for side in both for run in side}) > 1:
@@ -150,11 +153,36 @@ def scaling(repeats):
     turns = [(job("train_stream", 1), job("train_stream", 10)) for _ in range(min(repeats, 3))]
     small, large = zip(*turns, strict=True)
     for label, runs in ("A quarter of the speeches", small), ("Ten ciphers of those", large):
-        memory = (f"{middle(runs, key):.0f}" for key in ("peak", "added"))
-        row(label, spread([run["cpu"] for run in runs]), *memory)
+        megabytes = (f"{middle(runs, key):.0f}" for key in ("peak", "added"))
+        row(label, spread([run["cpu"] for run in runs]), *megabytes)
     row(
         "Growth", *(f"{middle(large, k) / middle(small, k):.1f}×" for k in ("cpu", "peak", "added"))
     )
+
+
+def memory(_):
+    english = "\n".join(ciphers(corpus("english"), 5)).encode()[:FILE_BYTES].decode(errors="ignore")
+    other = "".join(corpus("translations")) + "🍓"  # one emoji makes Python use 4 bytes a character
+    mixed = (other + english).replace("\n", "\r\n").encode()[:FILE_BYTES].decode(errors="ignore")
+    records = (json.dumps({"text": line}) + "\n" for line in english.splitlines() if line)
+    files = {
+        "English": ["english.txt", english],
+        "English, translations, an emoji and CRLF": ["mixed.txt", mixed],
+        "JSON Lines": [
+            "a.jsonl",
+            "".join(records)[:FILE_BYTES].rpartition("\n")[0],
+            "--field=text",
+        ],
+    }
+    commands = [["count"], ["train", "-o", "out.json", "--force", "--vocab-size=8192"]]
+    header("One file of 50 MB: peak MB, and CPU s", "File", "`count`", "`train`", "Limit")
+    for title, (name, text, *options) in files.items():
+        Path(name).write_bytes(text.encode())
+        runs = [job("command", *command, name, *options) for command in commands]
+        verdict = "met" if all(run["peak"] < MOST_MB for run in runs) else "missed"
+        row(
+            title, *(f"{run['peak']:.0f}, {run['cpu']:.0f}" for run in runs), f"{MOST_MB} {verdict}"
+        )
 
 
 def awkward(_):
@@ -178,7 +206,7 @@ def widgets(_):
 
 
 def main():
-    tables = {table.__name__: table for table in (peers, start, scaling, awkward, widgets)}
+    tables = {table.__name__: table for table in (peers, start, scaling, memory, awkward, widgets)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=tables, default=list(tables))
     parser.add_argument("--repeats", type=int, choices=range(1, 100), metavar="N", default=5)
@@ -194,8 +222,8 @@ def main():
     )
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         Path("pattern.txt").write_text(PATTERNS["cl100k"])
-        for corpus in corpora.english, corpora.translations:
-            Path(f"{corpus.__name__}.json").write_text(json.dumps(list(corpus().values())))
+        for read in corpora.english, corpora.translations:
+            Path(f"{read.__name__}.json").write_text(json.dumps(list(read().values())))
         for name in options.only:
             tables[name](options.repeats)
 

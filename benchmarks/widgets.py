@@ -13,6 +13,7 @@ from pathlib import Path
 
 import ipywidgets as w
 
+from tokenlab.display.widgets.bills import PriceBox
 from tokenlab.display.widgets.experiment import Experiment
 
 
@@ -35,6 +36,8 @@ def widgets_of(lesson):
 
 def moves(control):
     """Up to about eight other values: keystrokes for a text box, and a sweep for a slider."""
+    if isinstance(control, PriceBox):
+        return [control.value + "5" * n for n in range(1, 9)]
     if isinstance(control, w.Text | w.Textarea):
         return [control.value + " berries"[:n] for n in range(1, 9)]
     if isinstance(control, w.SelectMultiple):

@@ -1,6 +1,7 @@
 import hashlib
 import io
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -25,13 +26,9 @@ class Result(NamedTuple):
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
+def run(tmp_path, monkeypatch, capsys, empty_cache):
     """Run a command in a folder that holds farm.txt, with empty caches and no network."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("TOKENLAB_OFFLINE", "1")
-    monkeypatch.setenv("TOKENLAB_CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
-    monkeypatch.delenv("TIKTOKEN_CACHE_DIR", raising=False)
     Path("farm.txt").write_text(FARM, "utf-8")
 
     def run(*arguments, stdin=b""):
@@ -64,10 +61,13 @@ def test_help(run, command):
         (["shwo"], "invalid choice"),
         (["show", "a", "-t", "corse"], 'Did you mean "course"'),
         (["count", "absent\n\x1b[31m.txt"], r"Cannot read absent\n\x1b[31m.txt"),
-        (["count", "x" * 5000], "too long"),
+        (["count", "x" * 5000], "Cannot read" if os.name == "nt" else "too long"),
         (["count", "farm.txt", "-t", "o200k_base"], "TOKENLAB_OFFLINE"),
         (["train", "farm.txt", "-o", "a.json", "--vocab-size", "9"], "256 or more"),
         (["train", "farm.txt", "-o", "a.json", "--pattern", "("], "not valid"),
+        (["train", "farm.txt", "-o", "a.json", "--pattern", "whitespace"], "gpt2, cl100k, o200k"),
+        (["train", "farm.txt", "-o", "a.json", "--field", "text"], "Leave --field out"),
+        (["fetch", "--to", "farm.txt"], "may be written to"),
         (["train", "farm.txt", "-o", "a.json", "--kind=word", "--special=x"], "no --special"),
         (["train", "farm.txt", "-o", "absent/a.json"], "folder that exists"),
         (["train", "farm.txt", "-o", "./farm.txt", "--force"], "one of the texts"),
@@ -128,6 +128,52 @@ def test_count_reads_folders_as_people_keep_them(run):
     assert tokens(run, "my 草莓", "--encoding", "cp1252") == 3 * one
 
 
+@pytest.mark.parametrize(("text", "encoding"), [("いちご", "iso2022_jp"), ("Ягода", "utf-16-le")])
+def test_a_named_encoding_is_used_where_the_bytes_would_pass_for_utf8(run, text, encoding):
+    expected = len(load("course").encode(text))
+    assert tokens(run, "--encoding", encoding, stdin=text.encode(encoding)) == expected
+    assert tokens(run, "farm.txt", "--encoding", encoding) == tokens(run, "farm.txt")
+
+
+POSTS = ["किताब किताब", "किताब, 草莓\n"]
+RECORDS = {
+    "posts.jsonl": "".join(
+        json.dumps({"id": 1, "text": t}) + "\n" for t in [*POSTS, None]
+    ).encode(),
+    "posts.csv": 'id;text\r\n1;{}\r\n2;"{}"\r\n3;\r\n'.format(*POSTS).encode("utf-8-sig"),
+    "posts.tsv": 'id\ttext\r\n1\t{}\r\n2\t"{}"\r\n3\t\r\n'.format(*POSTS).encode("utf-16"),
+}
+
+
+@pytest.mark.parametrize("name", RECORDS)
+def test_a_field_gives_the_texts_alone(run, name):
+    Path(name).write_bytes(RECORDS[name])
+    expected = sum(len(load("course").encode(post)) for post in POSTS)
+    assert tokens(run, name, "--field", "text") == expected
+    assert tokens(run, "--field", "text", stdin=RECORDS[name]) == expected
+    err = run("train", ".", "--field", "text", "-o", "mine.json").err
+    assert "Skipped: farm.txt has no field" in err and "left out: 1." in err
+    assert load("mine.json") == BPETokenizer.train(POSTS)
+    for command in ["count", name, "-t", "course"], ["train", name, "-o", "whole.json"]:
+        status, _, err = run(*command)
+        assert status == 0 and "add --field and one of: id, text." in err
+
+
+def test_train_refuses_a_read_only_folder_before_it_reads(run, monkeypatch):
+    def refuse(*_, **__):  # permissions would not stop root, and Windows has others
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.setattr(os, "open", refuse)
+    status, _, err = run("train", "farm.txt", "-o", "mine.json")
+    monkeypatch.undo()
+    assert status == 1 and "Permission denied" in err and "Reading" not in err
+
+
+def test_a_pattern_that_would_take_for_ever_is_stopped(run):
+    status, _, err = run("train", "-o", "a.json", "--pattern", "(a|aa)+$", stdin=b"a" * 60 + b"b")
+    assert status == 1 and "was stopped after 2 seconds" in err
+
+
 @pytest.mark.parametrize("kind", saved.KINDS)
 def test_train_makes_every_kind(run, kind):
     status, out, err = run("train", "farm.txt", "-o", "mine.json", "--kind", kind)
@@ -181,6 +227,13 @@ def test_start_opens_lab_on_the_folder(run, monkeypatch, tmp_path):
     }
 
 
+def test_a_learners_own_setting_replaces_ours(monkeypatch, tmp_path):
+    launches = []
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", launches.append)
+    start.open_lab(tmp_path, [own := "--ContentsManager.pre_save_hook=my.hook"])
+    assert [option for option in launches[0] if "hook" in option.partition("=")[0]] == [own]
+
+
 def test_fetch_goes_on_past_failures_and_lists_them(run):
     download.store(download.by_hand_path("google-t5/t5-small", "tokenizer.json"), b"{}")
     status, _, err = run("fetch")
@@ -190,14 +243,21 @@ def test_fetch_goes_on_past_failures_and_lists_them(run):
     assert "weights" not in run("fetch", "--no-weights").err
 
 
+def test_fetch_does_not_pass_on_a_file_that_is_cut_short(run):
+    download.store(download.by_hand_path("google-t5/t5-small", "tokenizer.json"), b'{"model": {')
+    err = run("fetch", "--to", "carry").err
+    assert "MISSING  google-t5/t5-small" in err and "damaged" in err
+    assert not list(Path("carry").rglob("*.json"))
+
+
 def test_a_fetched_folder_serves_every_file_with_no_other_cache(run, monkeypatch, tmp_path):
-    digest = hashlib.sha256(b"mock").hexdigest()
+    digest = hashlib.sha256(b"{}").hexdigest()
     for name, encoding in published.ENCODINGS.items():
         monkeypatch.setitem(published.ENCODINGS, name, encoding._replace(sha256=digest))
     for name in published.GPT2_HASHES:
         monkeypatch.setitem(published.GPT2_HASHES, name, digest)
     monkeypatch.setattr(weights, "SHA256", digest)
-    Path("mock").write_text("mock")
+    Path("mock").write_text("{}")
     with monkeypatch.context() as hosts:
         for module in fetch, published, weights:
             hosts.setattr(module, "hub_file", lambda *_, **__: Path("mock"))

@@ -2,6 +2,7 @@ import re
 
 import pandas as pd
 import pytest
+from matplotlib.text import Text
 
 from tokenlab import BPETokenizer, ByteTokenizer, TokenlabError, compare, load, show
 from tokenlab.display import plots
@@ -88,3 +89,23 @@ def test_a_tree_has_a_box_for_each_byte_and_merge():
     assert boxes == {"a": 0, "b": 0, "c": 0, "d": 0, "ab\nmerge 1": 1, "abc\nmerge 2": 2}
     with pytest.raises(TokenlabError, match="Pass a word"):
         merge_tree(load("course"), "")
+
+
+@pytest.mark.parametrize("text", ["$$", "$x^$", r"\$", "_mine"])
+def test_text_stays_text_in_figures(text):
+    both = {text: {1: 1, 2: 2}, "other": {1: 2, 2: 1}}
+    lines = plots.lines(both, text, x=text, y=text, marks={text: (1, 1)})
+    bars = plots.bars(pd.DataFrame(both).set_axis([text, "b"]), text, x=text)
+    grid, own = plots.grid([[1.0]], [text], text, x=text), plots.Chart("Own")
+    own.ax.bar(["a", text], [1, 1000], log=True)
+    for chart in lines, bars, grid, own, merge_tree(load("course"), text):
+        assert chart.png()
+        holders = [label for label in chart.findobj(Text) if text in label.get_text()]
+        assert holders and not any(label.get_parse_math() for label in holders)
+    for legend in lines.ax.get_legend(), bars.legends[0]:
+        assert [label.get_text() for label in legend.get_texts()] == [text, "other"]
+    assert all(label.get_parse_math() for label in own.ax.get_yticklabels())  # powers of ten
+
+
+def test_a_name_is_not_taken_for_maths():
+    assert "$x$" not in show(ByteTokenizer(name="$x$"), "a").html

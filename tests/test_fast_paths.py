@@ -1,25 +1,30 @@
 """Each fast path against its slow twin, with thresholds lowered so that small inputs take it."""
 
 import gc
+import tracemalloc
 import weakref
+from functools import partial
 from itertools import count, product
 from random import Random
 from unittest.mock import patch
 
 import pytest
 import regex
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tokenlab import (
     BPETokenizer,
+    CharTokenizer,
     UnigramTokenizer,
     WordPieceTokenizer,
+    WordTokenizer,
     bpe,
     bpe_batch,
     bpe_fast,
     bpe_many,
     chunk_cache,
+    compare,
     load,
     progress,
     split_fast,
@@ -27,6 +32,7 @@ from tokenlab import (
     wordpiece_fast,
 )
 from tokenlab.errors import TokenlabError
+from tokenlab.measure import metrics
 from tokenlab.sources.bundled import sample
 from tokenlab.sources.ranked import TiktokenBPE, write_table
 from tokenlab.split import PATTERNS, split
@@ -86,7 +92,10 @@ def test_a_rank_that_tiktoken_cannot_hold_is_refused():
 
 
 @named
-@given(text=st.text("aZsLl'1.,/   \n\r\t\x1c\x85\xa0\u3000é\u0301草", max_size=60) | st.text())
+@given(
+    text=st.text("aZsLl'1.,;\"，。、²_/   \n\r\t\x1c\x85\xa0\u3000é\u0301草", max_size=60)
+    | st.text()
+)
 def test_splitting_by_stretches_equals_the_pattern(name, text):
     for size in 1, 5:
         with patch.object(split_fast, "STRETCH", size):
@@ -175,3 +184,37 @@ def test_an_interrupt_in_encoding_leaves_the_tokenizer_right():
     with interrupt, pytest.raises(KeyboardInterrupt):
         tok.encode(text)
     assert tok.encode(text) == slowly(tok, text)
+
+
+LONG_TEXT_KINDS = {
+    "course": lambda text: load("course"),
+    "unsplit": lambda text: BPETokenizer.train(text, 280, None),
+    "by position": lambda text: BPETokenizer.train(text, 280, "(?s).{7}"),
+    "words": WordTokenizer.train,
+    "characters": lambda text: CharTokenizer.train(text, 5),
+    "wordpiece": lambda text: WordPieceTokenizer.train(text, 40),
+    "unigram": lambda text: UnigramTokenizer.train(text, 40),
+}
+
+
+@pytest.mark.parametrize("make", LONG_TEXT_KINDS.values(), ids=LONG_TEXT_KINDS)
+@settings(max_examples=30)
+@given(text=st.text("ab  ,\n草。", max_size=80) | st.just("a ab b ab a"))
+def test_measuring_in_parts_equals_measuring_whole(make, text):
+    tok = make(text)
+    ids = tok.encode(text)
+    with patch.object(metrics, "LONG_STRETCH", 3):
+        row = compare([tok], text).iloc[0]
+    assert (row["tokens"], row["round trip"]) == (len(ids), tok.decode(ids) == text)
+    assert row["unknown %"] == round(100 * ids.count(tok.unknown_id) / (len(ids) or 1), 2)
+
+
+def test_a_long_text_is_never_held_as_a_list_of_chunks():
+    text, tok = "ripe berries, red plums. " * 20_000, load("course")
+    compare([tok], "imports come first")
+    for work in partial(compare, [tok]), BPETokenizer.train, WordTokenizer.train:
+        tracemalloc.start()
+        work(text)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert peak < 4 * len(text)  # such a list takes over 12 times

@@ -123,6 +123,7 @@ def test_a_hang_or_crash_keeps_earlier_passes_and_leaves_no_process(line, second
     assert survivors() == []
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl+C to one process")
 def test_ctrl_c_keeps_the_finished_rows_and_leaves_no_process():
     Path("a.ipynb").touch()
     submit("b.ipynb", leaving_a_child("while True: pass"))
@@ -148,13 +149,23 @@ def test_a_corrupt_file_gets_a_row_with_no_score(data):
     assert (row["status"], row["score"]) == ("unreadable", "") and "a.ipynb" in row["note"]
 
 
+def test_grading_prints_nothing_but_its_rows():
+    submit("a.ipynb", IMPORT, FIRST)
+    command = [sys.executable, "-m", "tokenlab", "grade", "a.ipynb"]
+    lines = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
+    assert lines == ["a.ipynb: ran, 1 passed.", "Saved 1 row to grades.csv."]
+
+
 def test_names_stay_text_in_a_spreadsheet():
     risky = ["=1+1.ipynb", "+1.ipynb", "-1.ipynb", "@a.ipynb", " =1.ipynb", "007"]
-    names = [*risky, 'Ng, "Jo".ipynb', "a\n=1.ipynb"]
+    odd = {"Ng, Jo.ipynb": "Ng, Jo.ipynb"}
+    if sys.platform != "win32":  # which allows no such names
+        odd |= {'Ng, "Jo".ipynb': 'Ng, "Jo".ipynb', "a\n=1.ipynb": "a\\n=1.ipynb"}
+    names = [*risky, *odd]
     for name in names:
         Path(name).touch()
     table = graded("--", *names)
-    expected = [f"'{name}" for name in risky] + ['Ng, "Jo".ipynb', "a\\n=1.ipynb"]
+    expected = [f"'{name}" for name in risky] + [*odd.values()]
     assert [row["file"] for row in table] == expected
     assert all(row["note"].startswith("Not run") for row in table)
 

@@ -16,8 +16,9 @@ import nbformat
 import pytest
 
 from tokenlab.course import solution
-from tokenlab.course.refresh import TIMED, WIDGET_VIEW, refresh
+from tokenlab.course.refresh import TIMED, refresh
 from tokenlab.course.start import lessons
+from tokenlab.display.html import WIDGET_VIEW
 
 ROOT = Path(__file__).parent.parent
 every_lesson = pytest.mark.parametrize("path", lessons(), ids=lambda path: path.stem)

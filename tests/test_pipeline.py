@@ -1,5 +1,8 @@
 from dataclasses import FrozenInstanceError
+from types import MappingProxyType
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from tokenlab import (
@@ -8,8 +11,11 @@ from tokenlab import (
     CharTokenizer,
     Token,
     TokenlabError,
+    UnigramTokenizer,
+    WordPieceTokenizer,
     WordTokenizer,
     compare,
+    export,
     length_curve,
     load,
     show,
@@ -72,6 +78,19 @@ def test_compare_measures_each_tokenizer():
         (lambda: show("course", None), "Pass a string"),
         (lambda: show(BPETokenizer, "a"), "Pass a trained one"),
         (lambda: BPETokenizer.train({"name": "text"}), r"documents\.values"),
+        (lambda: compare(["course"], pd.DataFrame({"text": ["a"]})), "Pass one column"),
+        (lambda: WordTokenizer.train(pd.DataFrame({"text": ["a"]})), "Pass one column"),
+        (lambda: BPETokenizer.train(pd.DataFrame({"text": ["a"]})), "Pass one column"),
+        (lambda: WordPieceTokenizer.train(pd.DataFrame({"text": ["a"]})), "Pass one column"),
+        (lambda: UnigramTokenizer.train(pd.DataFrame({"text": ["a"]})), "Pass one column"),
+        (lambda: length_curve("course", MappingProxyType({"name": "a"})), r"documents\.values"),
+        (lambda: compare(["course"], pd.Series(["a", float("nan")])), "dropna"),
+        (lambda: load("course").decode(pd.DataFrame([[104, 105]])), "Pass one column"),
+        (lambda: load("course").decode(np.array([[104, 105]])), r"shape \(1, 2\).*ids\[0\]"),
+        (lambda: load("course").decode(np.array(104)), r"shape \(\).*in a list"),
+        (lambda: load("course").decode([[104, 105]]), "one list at a time"),
+        (lambda: BPETokenizer.train("a", pattern="whitespace"), "No pattern is named.*cl100k"),
+        (lambda: UnigramTokenizer.train("a", pattern="white space"), "No pattern is named"),
         (lambda: BPETokenizer.train("a", pattern="("), "not valid.*Use one of gpt2"),
         (lambda: BPETokenizer.train("a", pattern="gpt-2"), "No pattern is named"),
         (lambda: BPETokenizer.train("a", special_tokens="<a>"), "Pass a list of strings"),
@@ -87,3 +106,35 @@ def test_compare_measures_each_tokenizer():
 def test_a_mistake_gets_its_remedy(mistake, remedy):
     with pytest.raises(TokenlabError, match=remedy):
         mistake()
+
+
+def test_decode_takes_whatever_can_be_an_index():
+    class TensorItem:
+        def __index__(self):
+            return 104
+
+    assert load("course").decode([TensorItem(), np.uint8(105)]) == "hi"
+    assert load("course").decode(np.array([104, 105])) == "hi"
+
+
+@pytest.mark.parametrize("special", ["<|endoftext|>", "EOS"])
+@pytest.mark.parametrize("kind", [BPETokenizer, WordPieceTokenizer, UnigramTokenizer])
+def test_in_training_a_special_token_separates_texts(kind, special, tmp_path):
+    texts = ["A hen sat.", "A cat ran."] * 20
+    tok = kind.train(special.join(texts), 300, special_tokens=[special])
+    assert tok == kind.train(texts, 300, special_tokens=[special])
+    if kind is BPETokenizer:
+        export(tok, tmp_path / "tokenizer.json")
+        assert load(tmp_path / "tokenizer.json").encode(special, special=True) == [max(tok.vocab)]
+
+
+def test_the_search_for_special_tokens_is_built_once(monkeypatch):
+    tok = ByteTokenizer(special_tokens=["<a>", "<a>b"])
+    assert tok.encode("<a>b", special=True) == [257]
+    monkeypatch.delattr("regex.compile")
+    assert tok.encode("!<a>", special=True) == [33, 256]
+
+
+def test_a_tokenizer_saved_with_a_word_for_its_pattern_still_loads(tmp_path):
+    BPETokenizer(((97, 32),), "whitespace").save(tmp_path / "old.json")
+    assert load(tmp_path / "old.json").encode("a b") == [256, 98]

@@ -41,21 +41,30 @@ def test_every_unambiguous_form_gives_the_same_text(file, mark, encoding, end):
         ("It’s “ripe”, and costs £3.\n", "cp1252"),
         ("plain words\n" * 5000 + "café\n", "cp1252"),
         (JAPANESE, "shift_jis"),
-        (JAPANESE, "iso2022_jp"),
         (RUSSIAN, "cp1251"),
         ("Ripe berries for sale.\n", "utf-16-le"),
         (FRENCH, "utf-16-be"),
         (FRENCH, "utf-32-le"),
-        (JAPANESE, "utf-16-le"),
-        ("Клубника", "utf-16-le"),
     ],
     ids=lambda value: value[:10],
 )
 def test_an_ambiguous_file_is_refused_with_advice_that_works(file, text, encoding):
     path = file(text.encode(encoding))
-    with pytest.raises(TokenlabError, match="--encoding") as refusal:
+    with pytest.raises(TokenlabError, match="save it as UTF-8") as refusal:
         read_text(path)
     assert read_text(path, re.search(r'encoding="(.+?)"', str(refusal.value))[1]) == text
+
+
+@pytest.mark.parametrize("text", ["Price\x1b$5", "\x1b[31mred\x1b[0m", "\x01\x02\x03"])
+def test_valid_utf8_is_never_second_guessed(file, text):
+    assert read_text(file(text.encode())) == text
+
+
+@pytest.mark.parametrize("text", [JAPANESE, "一つのいちご\n"])
+def test_unmarked_utf16_is_named_as_a_cause_and_reads_once_named(file, text):
+    with pytest.raises(TokenlabError, match=r"(?i)utf-16"):
+        read_text(path := file(text.encode("utf-16-le")))
+    assert read_text(path, "utf-16-le") == text
 
 
 def test_a_mark_outranks_the_encoding_given(file):

@@ -5,6 +5,7 @@ import pytest
 from widget_checks import AWKWARD, assert_every_control_matters, assert_survives, reads
 
 from tokenlab import UnigramTokenizer
+from tokenlab.display.chips import spell
 from tokenlab.display.widgets.lattice import best_cuts, lattice_chart, lattice_paths
 from tokenlab.unigram import forward_backward, viterbi
 
@@ -31,9 +32,17 @@ def test_lists_the_cuts_and_prunes_any_piece_but_a_character():
 
 
 def test_says_what_it_leaves_out_and_what_is_unknown():
-    assert not re.search("first chunk|UNK", reads(lattice_paths(TOY, " seat ")))
-    assert "first chunk" in reads(lattice_paths(TOY, "seat eat"))
+    assert not re.search("Showing|several chunks|UNK", reads(lattice_paths(TOY, " seat ")))
+    assert "Showing the first 4 of 9 chunks" in reads(lattice_paths(TOY, "seat " * 9))
+    assert "as if they were a whole chunk" in reads(lattice_paths(TOY, "seat" * 9))
     assert "[UNK]" in reads(lattice_paths(TOY, "seal"))
+
+
+@pytest.mark.parametrize("text", ["草莓", "don't", "2024", "seat eat", "sea🍓🍓t", "s" * 20])
+def test_the_best_cuts_end_to_end_are_what_encode_gives(text):
+    tok = UnigramTokenizer((*TOY.entries, "s" * 20), (*TOY.scores, -1))
+    best = re.findall(r"Share (.*?) -\d+\.\d", reads(lattice_paths(tok, text)))
+    assert " ".join(best).split() == [spell(token.piece) for token in tok.tokenize(" " + text)]
 
 
 @pytest.mark.parametrize("text", ["a", "seat", "seateatsea", "tatseas"])

@@ -35,3 +35,8 @@ def test_an_insertion_leaves_the_rest_shared():
 
 def test_identical_texts():
     assert "The texts are identical" in reads(make("jam", "jam"))
+
+
+def test_the_same_letters_in_another_order():
+    text = reads(make("form", "from"))
+    assert "do not line up" in text and "lacks" not in text and "LATIN SMALL LETTER R" in text

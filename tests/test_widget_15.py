@@ -50,18 +50,27 @@ def test_an_upload_becomes_the_widgets_text(make):
     typed.controls["text"].value = "ripe\n草莓"
     assert widget.view.value == typed.view.value
     send(upload, b"berry " * 2000)
-    assert len(upload.text) == 12_000 and len(widget.controls["text"].value) == 5000
-    assert "Using the first 5,000" in upload.status.value
+    assert upload.text == widget.controls["text"].value == "berry " * 2000
+    send(upload, b"berry " * 200_000)
+    assert "was not used" in upload.status.value and "up to 1,000,000" in upload.status.value
+    assert widget.controls["text"].value == "berry " * 2000
 
 
 @pytest.mark.parametrize(
     ("data", "message"),
-    [(b"%PDF-1.4", "is a PDF"), (b"", "is empty"), (b"A caf\xe9 by the farm", "cp1252")],
+    [
+        (b"%PDF-1.4", "is a PDF"),
+        (b"", "is empty"),
+        (b"A caf\xe9 by the farm", "save it as UTF-8"),
+        (bytes(12_000_000), "limit of 10 MB"),
+    ],
+    ids=range(4),
 )
 def test_a_bad_upload_is_explained_and_the_last_good_one_kept(data, message):
     send(upload := Upload(), b"good")
     send(upload, data)
     assert message in upload.status.value and "<b>" not in upload.status.value
+    assert "--" not in upload.status.value and "encoding=" not in upload.status.value
     assert upload.text == "good"
 
 

@@ -4,6 +4,8 @@ import pytest
 from widget_checks import AWKWARD, assert_every_control_matters, assert_survives, reads
 
 from tokenlab import BPETokenizer, TokenlabError, WordTokenizer, length_curve, load
+from tokenlab.course.vocabularies import fetch_all
+from tokenlab.display.tree import merge_tree
 from tokenlab.display.widgets.cuts import four_ways, playground
 from tokenlab.display.widgets.dial import dial
 from tokenlab.display.widgets.encoding import encoding_steps
@@ -123,3 +125,18 @@ def test_dial_recuts_the_text_and_moves_the_cursor():
         assert f"{size:,} entries: {tokens} tokens" in reads(widget)
         pictures.add(bytes(image.value))
     assert len(pictures) == 3
+
+
+@pytest.mark.network
+@pytest.mark.parametrize("name", ["gpt2", "p50k_base", "FacebookAI/roberta-base"])
+def test_steps_and_trees_of_a_loaded_tokenizer(name):
+    fetch_all()
+    tok = load(name)
+    text = reads(encoding_steps({name: tok}, " violin"))
+    assert (
+        "bytes ␣ v i o l i n merge" in text and "␣violin No learned pair is left: 1 token" in text
+    )
+    labels = [label.get_text() for label in merge_tree(tok, " cat    ").ax.texts]
+    assert "".join(label for label in labels if "merge" not in label) == "␣cat␣␣␣␣"
+    merge = tok.merged_ids.index(tok.encode(" cat")[0]) + 1
+    assert f"␣cat\nmerge {merge:,}" in labels

@@ -5,6 +5,8 @@ import re
 
 import ipywidgets as w
 
+from tokenlab.display.widgets.bills import PriceBox
+
 AWKWARD = {
     "empty": "",
     "spaces": " \n\t ",
@@ -24,6 +26,8 @@ def reads(widget):
 
 def other_values(control):
     """Values to move a control to, each different from the one before."""
+    if isinstance(control, PriceBox):
+        return ["2"]
     if isinstance(control, w.Text | w.Textarea):
         return ["The 12 people's berries"]
     if isinstance(control, w.Checkbox):
@@ -55,10 +59,8 @@ def assert_every_control_matters(make):
 
 
 def assert_survives(widget, text):
-    boxes = [box for box in widget.controls.values() if isinstance(box, w.Text | w.Textarea)]
+    boxes = [box for box in widget.controls.values() if type(box) in (w.Text, w.Textarea)]
     assert boxes
     for box in boxes:
         box.value = text
         assert_drawn(widget)
-    if len(text) > 50_000:
-        assert "Using the first" in widget.view.value

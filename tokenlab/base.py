@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from numbers import Integral
 from os import PathLike
 from types import MappingProxyType
 from typing import NamedTuple
@@ -13,6 +12,7 @@ import regex
 
 from tokenlab.chunk_cache import ChunkCache
 from tokenlab.errors import TokenlabError, checked_id_list, checked_spellings, checked_text
+from tokenlab.split import any_of
 
 UNKNOWN = "[UNK]"
 
@@ -91,8 +91,8 @@ class Tokenizer(ABC):
         """The IDs of a text. A special token's spelling is ordinary text unless `special`."""
         text = checked_text(text)
         ids = []
-        for position, part in enumerate(self._split_at_special(text) if special else [text]):
-            if position % 2:
+        for position, part in enumerate(self._special_search.split(text) if special else [text]):
+            if position % 2:  # ordinary text and special tokens come by turns
                 ids.append(self._special_ids[part])
             else:
                 chunks = self.split(self.normalize(part))
@@ -122,15 +122,12 @@ class Tokenizer(ABC):
     def _encode_chunks(self, chunks: list[str]) -> Iterable[Sequence[int]]:
         return map(self.encode_chunk, chunks)
 
-    def _split_at_special(self, text: str) -> list[str]:
-        """Ordinary text and special tokens by turns, starting with ordinary text."""
-        if not self.special_tokens:
-            return [text]
-        longest_first = sorted(self.special_tokens, key=len, reverse=True)
-        return regex.split(f"({'|'.join(map(regex.escape, longest_first))})", text)
+    @cached_property
+    def _special_search(self) -> regex.Pattern[str]:
+        return any_of(self.special_tokens)
 
     def _piece(self, id: int) -> bytes:
-        if isinstance(id, int | Integral) and id in self._vocab:
+        if id in self._vocab:
             return self._vocab[id]
         raise TokenlabError(
             f"{id!r:.40} is not an ID of {self!r}, whose highest is {max(self._vocab)}. "

@@ -17,7 +17,7 @@ from tokenlab.base import Tokenizer
 from tokenlab.bpe_many import Merger
 from tokenlab.errors import TokenlabError, check_vocab_size, checked_merges
 from tokenlab.progress import run_steps
-from tokenlab.split import compile_pattern, count_chunks, split
+from tokenlab.split import check_pattern, compile_pattern, count_chunks, each_chunk
 
 Pair = tuple[int, int]
 Word = tuple[int, ...]  # a chunk of text, as the tokens it is cut into so far
@@ -101,13 +101,16 @@ def apply_merges(word: Word, new_ids: Mapping[Pair, int]) -> Iterator[Word]:
         yield word
 
 
-def count_words(texts: str | Iterable[str], pattern: str | None) -> dict[Word, int]:
+def count_words(
+    texts: str | Iterable[str], pattern: str | None, special_tokens: Sequence[str] = ()
+) -> dict[Word, int]:
     """Each distinct chunk of the texts, as bytes, with how often it occurs.
 
     >>> count_words("a b b", "cl100k")
     {(97,): 1, (32, 98): 2}
     """
-    chunks = count_chunks(texts, lambda text: split(text, pattern))
+    check_pattern(pattern)
+    chunks = count_chunks(texts, lambda text: each_chunk(text, pattern), special_tokens)
     return {tuple(chunk.encode()): frequency for chunk, frequency in chunks.items()}
 
 
@@ -135,8 +138,8 @@ class BPETokenizer(Tokenizer):
         """Learn merges from the texts until there are `vocab_size` entries or no pairs."""
         untrained = cls((), pattern, special_tokens=special_tokens)
         wanted = untrained._merges_that_fit(vocab_size)
-        steps = islice(bpe_fast.learn_merges(count_words(texts, pattern)), wanted)
-        merges = tuple(pair for pair, _ in run_steps(steps, "Merging", wanted))
+        steps = bpe_fast.learn_merges(count_words(texts, pattern, untrained.special_tokens))
+        merges = tuple(pair for pair, _ in run_steps(islice(steps, wanted), "Merging", wanted))
         trained = replace(untrained, merges=merges)
         if len(trained.merges) < wanted:
             notice = (
@@ -155,11 +158,16 @@ class BPETokenizer(Tokenizer):
             )
         return replace(self, merges=self.merges[:wanted])
 
+    @cached_property
+    def merged_ids(self) -> tuple[int, ...]:
+        """The ID that each of the `merges` makes."""
+        return tuple(range(256, 256 + len(self.merges)))
+
     def pieces(self) -> list[bytes]:
         return build_vocab(self.merges)
 
     def split(self, text: str) -> list[str]:
-        return split(text, self.pattern)
+        return list(each_chunk(text, self.pattern))
 
     def encode_steps(self, chunk: str) -> Iterator[Word]:
         """Yield the chunk's IDs as single bytes, then after each merge."""

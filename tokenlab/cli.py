@@ -22,9 +22,10 @@ from tokenlab import saved
 from tokenlab.course import start as lessons
 from tokenlab.display import chips
 from tokenlab.errors import TokenlabError
-from tokenlab.files import checked_path, write_atomically
+from tokenlab.files import check_writable, checked_path, write_atomically
 from tokenlab.measure.metrics import compare
 from tokenlab.sources import text
+from tokenlab.sources.inputs import Inputs
 from tokenlab.sources.named import load
 
 Options = argparse.Namespace
@@ -47,7 +48,7 @@ def show(options: Options) -> None:
     """Print the tokens of a text."""
     tokenizer = load(options.tokenizer)
     if options.text == "-":
-        given = _read("-", options.encoding)
+        given = Inputs(_report, options.encoding).read("-")
     else:  # under an ASCII locale, the bytes of a UTF-8 argument arrive undecoded
         given = options.text.encode(errors="surrogateescape").decode(errors="replace")
     tokens = tokenizer.tokenize(given, options.special)
@@ -63,7 +64,7 @@ def show(options: Options) -> None:
 
 def count(options: Options) -> None:
     """Compare how many tokens some tokenizers need for your files."""
-    texts = list(_texts(options.files, options.encoding))
+    texts = list(Inputs(_report, options.encoding, options.field).texts(options.files))
     # One that was asked for by name must be had. Of the usual ones, any may be missing.
     asked = {_one_line(name): load(name) for name in options.tokenizer or []}
     table = compare(asked or COMPARED, texts)
@@ -83,18 +84,17 @@ def train(options: Options) -> None:
     settings = {name: value for name in flags if (value := getattr(options, name)) is not None}
     if unused := settings.keys() - inspect.signature(trainer).parameters.keys():
         raise TokenlabError(f"The kind {options.kind} takes no {flags[min(unused)]}. Leave it out.")
-    if options.pattern == "none":
+    if options.pattern in ("none", "None"):
         settings["pattern"] = None
     _check_output(output, options)
 
     def texts() -> Iterator[str]:
-        files = characters = 0
-        for given in _texts(options.files, options.encoding, skip=output):
-            files, characters = files + 1, characters + len(given)
-            yield given
-        if not characters:
+        inputs = Inputs(_report, options.encoding, options.field)
+        yield from inputs.texts(options.files, skip=output)
+        if not inputs.characters:
             raise TokenlabError("There is no text to train on. Name files that are not empty.")
-        _report(f"Read {characters:,} characters from {chips.counted(files, 'file')}. Training...")
+        files = chips.counted(inputs.files, "file")
+        _report(f"Read {inputs.characters:,} characters from {files}. Training...")
 
     _report("Reading...")
     tokenizer = replace(trainer(texts(), **settings), name=output.stem)
@@ -158,6 +158,7 @@ def parser() -> Parser:
     files = "text files or folders (default: standard input, also written -)"
     names = "a name, a Hugging Face repository or a file"
     encoding = "the encoding of any input that is not UTF-8, such as cp1252"
+    field = "the field or column that holds the text, in JSON Lines or CSV files"
 
     add = command(start)
     add("folder", metavar="DIR", nargs="?", default="work", type=checked_path, help="default: work")
@@ -176,6 +177,7 @@ def parser() -> Parser:
     add("files", metavar="FILE", nargs="*", default=["-"], help=files)
     add("-t", "--tokenizer", action="append", help=f"{names}; repeat it to compare several")
     add("--json", action="store_true", help="print JSON in place of a table")
+    add("--field", metavar="NAME", help=field)
     add("--encoding", help=encoding)
 
     add = command(train)
@@ -186,6 +188,7 @@ def parser() -> Parser:
     add("--pattern", help="gpt2, cl100k (the default), o200k, none, or a regular expression")
     add("--special", metavar="TOKEN", dest="special_tokens", action="append", help="repeatable")
     add("--force", action="store_true", help="replace OUT if it exists")
+    add("--field", metavar="NAME", help=field)
     add("--encoding", help=encoding)
 
     add = command(fetch)
@@ -217,28 +220,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except OSError as error:
         _report(f"tokenlab: {error}. Check the path, your permissions and the free space.")
         return 1
+    except MemoryError:
+        _report("tokenlab: Out of memory. Use less text, in smaller files, with a named pattern.")
+        return 1
     except KeyboardInterrupt:
         _report("tokenlab: Interrupted.")
         return 130
     return 0
-
-
-def _texts(names: Sequence[str], encoding: str | None, skip: Path | None = None) -> Iterator[str]:
-    """Yield the text of each file that is named, or is in a folder that is."""
-    for name in names:
-        if name == "-" or not (name and checked_path(name).is_dir()):
-            yield _read(name, encoding)
-            continue
-        found = False
-        for path in text.files_in(checked_path(name)):
-            try:
-                if skip is None or path.resolve() != skip.resolve():
-                    yield _read(str(path.absolute() if str(path) == "-" else path), encoding)
-                    found = True
-            except text.NotText as error:
-                _report(f"Skipped: {error}")
-        if not found:
-            raise TokenlabError(f"{name} holds no text files. Name a folder that does.")
 
 
 def _notebooks(names: Sequence[str]) -> Iterator[Path]:
@@ -258,21 +246,6 @@ def _notebooks(names: Sequence[str]) -> Iterator[Path]:
         raise TokenlabError("There are no notebooks to grade. Name a folder of .ipynb files.")
 
 
-def _read(name: str, encoding: str | None) -> str:
-    if name != "-":
-        data = text.read_bytes(checked_path(name))
-    elif sys.stdin is None or sys.stdin.isatty():
-        raise TokenlabError("There is nothing to read. Give an argument, or pipe some text in.")
-    else:
-        data, name = text.read_stream(sys.stdin.buffer, "Standard input"), "Standard input"
-    try:
-        return text.decode_text(data, name)
-    except TokenlabError:  # the encoding is tried second, so it cannot garble a folder's UTF-8
-        if encoding is None:
-            raise
-        return text.decode_text(data, name, encoding)
-
-
 def _check_output(output: Path, options: Options) -> None:
     if output.is_dir() or not output.parent.is_dir() or output.suffix.lower() == ".tiktoken":
         raise TokenlabError(f"Cannot save as {output}. Name a .json file in a folder that exists.")
@@ -280,6 +253,7 @@ def _check_output(output: Path, options: Options) -> None:
         raise TokenlabError(f"{output} is one of the texts to train on. Choose another name.")
     if os.path.lexists(output) and not options.force:
         raise TokenlabError(f"{output} already exists. Choose another name, or add --force.")
+    check_writable(output)
 
 
 def _one_line(message: str) -> str:

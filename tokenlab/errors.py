@@ -1,9 +1,12 @@
 """The errors that tokenlab raises, and the checks on arguments that raise them."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from numbers import Integral
 from operator import index
 from typing import Any
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class TokenlabError(Exception):
@@ -18,27 +21,49 @@ def checked_text(text: object) -> str:
     """Return the text, with U+FFFD for any lone surrogate: UTF-8 has no bytes for those."""
     if isinstance(text, bytes | bytearray):
         raise TokenlabError("Expected text but got bytes. Decode them first: data.decode('utf-8').")
+    if isinstance(text, float) and text != text:
+        raise TokenlabError("Expected text but got NaN, an empty cell. Pass column.dropna().")
     if not isinstance(text, str):
         raise TokenlabError(f"Expected text but got {type(text).__name__}. Pass a string.")
-    if text.isascii():
+    if text.isascii() or not _SURROGATE.search(text):
         return text
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def checked_texts(texts: object) -> Iterator[str]:
     """Yield each text of an iterable. A single string counts as one text."""
-    if isinstance(texts, dict):
-        raise TokenlabError("Expected texts but got a dict. Pass its texts: documents.values().")
+    _refuse_table(texts, "texts", "documents.values()")
     if isinstance(texts, str | bytes | bytearray) or not isinstance(texts, Iterable):
         return iter([checked_text(texts)])
     return map(checked_text, texts)
 
 
-def checked_id_list(ids: Iterable[int]) -> Iterable[int]:
-    """Return the IDs, unless they are text or a lone value. A tokenizer checks each one."""
+def _refuse_table(items: object, wanted: str, in_a_dict: str) -> None:
+    """Looping over a table or a dict gives its labels, which could pass for texts or IDs."""
+    if hasattr(items, "columns"):
+        raise TokenlabError(f'Expected {wanted} but got a table. Pass one column: table["name"].')
+    if isinstance(items, Mapping):
+        raise TokenlabError(f"Expected {wanted} but got a dict. Pass its {wanted}: {in_a_dict}.")
+
+
+def checked_id_list(ids: Iterable[int]) -> Iterator[int]:
+    """Yield the IDs of a flat list, array or tensor as ints. A tokenizer checks their range."""
+    _refuse_table(ids, "IDs", 'encoded["input_ids"]')
+    if len(shape := tuple(getattr(ids, "shape", [1]))) != 1:
+        remedy = "Pass one row, such as ids[0]." if shape else "Put it in a list."
+        raise TokenlabError(f"Expected a list of IDs but got an array of shape {shape}. {remedy}")
     if isinstance(ids, str) or not isinstance(ids, Iterable):
         raise TokenlabError(f"Expected IDs but got {ids!r:.40}. Pass a list, such as [72, 105].")
-    return ids
+    return map(_checked_id, ids)
+
+
+def _checked_id(id: Any) -> int:
+    try:
+        return index(id)
+    except TypeError:
+        remedy = "one list at a time" if isinstance(id, list | tuple) else "whole numbers"
+        kind = type(id).__name__
+        raise TokenlabError(f"{id!r:.40} is not an ID, but a {kind}. Pass {remedy}.") from None
 
 
 def check_vocab_size(vocab_size: object, smallest: int, contents: str) -> None:

@@ -56,10 +56,7 @@ def field_values(tokenizer: Tokenizer) -> dict[str, Any]:
 def rebuild(document: Any, path: Path, kinds: Kinds) -> Tokenizer:
     """The tokenizer that a saved file's JSON describes."""
     if not isinstance(document, dict) or document.pop("format", None) != "tokenlab":
-        raise TokenlabError(
-            f"{path} is not a saved tokenizer. Pass a file written by tok.save(), "
-            "or a Hugging Face tokenizer.json."
-        )
+        raise _not_a_tokenizer(path)
     version = document.pop("version", None)
     if isinstance(version, int) and version > VERSION:
         raise TokenlabError(
@@ -79,6 +76,8 @@ def parse_json(data: bytes, path: Path) -> Any:
     try:
         return json.loads(data)
     except (ValueError, RecursionError):
+        if data.strip() and b"{" not in data[:100]:
+            raise _not_a_tokenizer(path) from None
         raise damaged(path, "It is cut short, or is not JSON.") from None
 
 
@@ -96,6 +95,13 @@ def _construct(document: dict[str, Any], kinds: Kinds) -> Tokenizer:
         if sum(sizes) > MAX_VOCAB_BYTES:
             raise TokenlabError(f"Its merges spell out more than {MAX_VOCAB_BYTES >> 20} MiB.")
     return tokenizer
+
+
+def _not_a_tokenizer(path: Path) -> TokenlabError:
+    return TokenlabError(
+        f"{path} is not a saved tokenizer. Pass a file written by tok.save(), "
+        "or a Hugging Face tokenizer.json."
+    )
 
 
 def damaged(path: Path, cause: str) -> TokenlabError:

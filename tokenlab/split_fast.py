@@ -5,14 +5,16 @@ In ASCII the letters are just A to Z, so `re` gets the stretches of the text tha
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import chain
 
 import regex
 
 from tokenlab.progress import progress
 
 STRETCH = 500  # characters, roughly: the least that is worth cutting out
+LONG_STRETCH = 25_000
 _IN_ASCII = {
     "L": "A-Za-z",
     "Lu": "A-Z",
@@ -23,9 +25,9 @@ _IN_ASCII = {
     "Lo": "",
     "M": "",
 }
-# Each named pattern cuts before a space that follows anything but whitespace. Neither side of
-# that cut affects how the other is split.
-_SURE_CUT = re.compile(r"(?<=\S) ")
+# Each named pattern cuts before a space that follows anything but whitespace, and between a letter
+# or digit and one of these marks. Neither side of such a cut affects how the other is split.
+_SURE_CUT = re.compile(r'(?<=\S) |(?<=[^\W_])[\n\t,.;"，。、]')
 
 
 def in_ascii(pattern: str) -> str:
@@ -55,21 +57,27 @@ def stretches(text: str, size: int) -> Iterator[str]:
     yield text[start:]
 
 
-def find_chunks(text: str, pattern: regex.Pattern[str]) -> list[str]:
+def in_stretches(split: Callable[[str], list[str]]) -> Callable[[str], Iterator[str]]:
+    """Make a split into words or characters take a long text in parts, to save memory."""
+    return lambda text: chain.from_iterable(map(split, stretches(text, LONG_STRETCH)))
+
+
+def find_chunks(text: str, pattern: regex.Pattern[str]) -> Iterator[str]:
     """The chunks of the text, under one of the named patterns."""
     ascii_only = _compile_for_ascii(pattern.pattern)
-    chunks: list[str] = []
-    for stretch in progress(_mostly_ascii_stretches(text), "Splitting"):
+
+    def find(stretch: str) -> list[str]:
         if stretch.isascii():
-            chunks += ascii_only.findall(stretch)
-        else:  # letting other threads run between matches would add half to the time
-            chunks += pattern.findall(stretch, concurrent=False)
-    return chunks
+            return ascii_only.findall(stretch)
+        # Letting other threads run between matches would add half to the time.
+        return pattern.findall(stretch, concurrent=False)
+
+    return chain.from_iterable(map(find, progress(_mostly_ascii_stretches(text), "Splitting")))
 
 
 def _mostly_ascii_stretches(text: str) -> Iterator[str]:
     """Long stretches, cut short where that may set some ASCII free."""
-    for stretch in stretches(text, 50 * STRETCH):
+    for stretch in stretches(text, LONG_STRETCH):
         yield from [stretch] if stretch.isascii() else stretches(stretch, STRETCH)
 
 

@@ -19,7 +19,7 @@ from typing import Any, Self
 from tokenlab.base import UNKNOWN, Tokenizer
 from tokenlab.errors import TokenlabError, check_vocab_size, checked_spellings, checked_text
 from tokenlab.progress import progress
-from tokenlab.split import compile_pattern, count_chunks, split
+from tokenlab.split import check_pattern, compile_pattern, count_chunks, each_chunk
 
 UNKNOWN_PENALTY = 10  # an unknown character scores this far below the rarest piece
 LONGEST_PIECE = 16  # in characters, for pieces that training learns
@@ -209,14 +209,18 @@ def learn_pieces(chunks: Mapping[str, int], size: int) -> Iterator[dict[str, flo
         counts = prune(counts, max(size, len(counts) * 3 // 4))
 
 
-def training_chunks(texts: str | Iterable[str], pattern: str | None) -> dict[str, int]:
+def training_chunks(
+    texts: str | Iterable[str], pattern: str | None, special_tokens: Sequence[str] = ()
+) -> dict[str, int]:
     """Each distinct chunk with its count, sorted so that the order of the texts cannot matter.
 
     >>> training_chunks("a b b", "cl100k")
     {' b': 2, 'a': 1}
     """
+    check_pattern(pattern)
+    whole = count_chunks(texts, lambda text: each_chunk(text, pattern), special_tokens)
     chunks: Counter[str] = Counter()
-    for chunk, frequency in count_chunks(texts, lambda text: split(text, pattern)).items():
+    for chunk, frequency in whole.items():
         for start in range(0, len(chunk), LONGEST_TRAINING_CHUNK):
             chunks[chunk[start : start + LONGEST_TRAINING_CHUNK]] += frequency
     return dict(sorted(chunks.items()))
@@ -252,7 +256,7 @@ class UnigramTokenizer(Tokenizer):
         from tokenlab import unigram_fast  # NumPy is slow to import
 
         untrained = cls((UNKNOWN,), (None,), pattern=pattern, special_tokens=special_tokens)
-        chunks = training_chunks(texts, pattern)
+        chunks = training_chunks(texts, pattern, untrained.special_tokens)
         alphabet = set().union(*chunks)
         contents = f"{UNKNOWN}, any special tokens and {len(alphabet):,} characters"
         check_vocab_size(vocab_size, untrained.vocab_size + len(alphabet), contents)
@@ -281,7 +285,7 @@ class UnigramTokenizer(Tokenizer):
         return [entry.encode() for entry in self.entries]
 
     def split(self, text: str) -> list[str]:
-        return split(text, self.pattern)
+        return list(each_chunk(text, self.pattern))
 
     def encode_chunk(self, chunk: str) -> list[int]:
         pieces = viterbi_fast(chunk, self._trie, self._unknown_score)

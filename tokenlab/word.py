@@ -11,6 +11,7 @@ import regex
 from tokenlab.base import UNKNOWN, Tokenizer
 from tokenlab.errors import check_vocab_size, checked_spellings
 from tokenlab.split import count_chunks
+from tokenlab.split_fast import in_stretches
 
 
 def split_words(text: str) -> list[str]:
@@ -42,7 +43,7 @@ class LookupTokenizer(Tokenizer):
         """Keep every chunk of the texts, or the commonest that fit in `vocab_size`."""
         if vocab_size is not None:
             check_vocab_size(vocab_size, 1, UNKNOWN)
-        entries = by_frequency(count_chunks(texts, cls(()).split))
+        entries = by_frequency(count_chunks(texts, in_stretches(cls(()).split)))
         return cls(tuple(entries if vocab_size is None else entries[: vocab_size - 1]))
 
     @property

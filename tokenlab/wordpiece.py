@@ -18,6 +18,7 @@ from tokenlab.base import UNKNOWN, Tokenizer
 from tokenlab.errors import TokenlabError, check_vocab_size, checked_spellings, checked_text
 from tokenlab.progress import progress
 from tokenlab.split import count_chunks
+from tokenlab.split_fast import in_stretches
 from tokenlab.word import split_words
 
 Pair = tuple[str, str]
@@ -80,13 +81,15 @@ def learn_merges(words: Mapping[Word, int]) -> Iterator[tuple[Pair, Fraction]]:
         words = {merge(word, pair): frequency for word, frequency in words.items()}
 
 
-def count_words(texts: str | Iterable[str], word_limit: int = 100) -> dict[Word, int]:
+def count_words(
+    texts: str | Iterable[str], word_limit: int = 100, special_tokens: Sequence[str] = ()
+) -> dict[Word, int]:
     """Each distinct word short enough to encode, as characters, with how often it occurs.
 
     >>> count_words("go, go")
     {('g', '##o'): 2, (',',): 1}
     """
-    words = count_chunks(texts, split_words)
+    words = count_chunks(texts, in_stretches(split_words), special_tokens)
     return {characters(word): count for word, count in words.items() if len(word) <= word_limit}
 
 
@@ -136,7 +139,7 @@ class WordPieceTokenizer(Tokenizer):
     ) -> Self:
         """Learn pieces from the texts until there are `vocab_size` entries or no pairs."""
         untrained = cls((UNKNOWN,), special_tokens=special_tokens)
-        words = count_words(texts, untrained.word_limit)
+        words = count_words(texts, untrained.word_limit, untrained.special_tokens)
         alphabet = sorted({piece for word in words for piece in word})
         contents = f"{UNKNOWN}, any special tokens and {len(alphabet):,} one-character pieces"
         check_vocab_size(vocab_size, untrained.vocab_size + len(alphabet), contents)

@@ -53,13 +53,58 @@ def drag(page, slider):
 
 
 def type_in(box):
-    box.fill("Ripe pe <b>plums</b> cost $2 or $3")
+    is_price = box.evaluate("box => box.parentElement.textContent.includes('Your price')")
+    box.fill("2,50" if is_price else "Ripe pe <b>plums</b> cost $2 or $3")
     box.press("Enter")  # some boxes wait for this
 
 
 def test_the_course_opens_on_the_first_lesson(open_lab):
     page = open_lab("")
     assert page.evaluate("jupyterapp.shell.currentWidget.context.path") == lessons()[0].name
+    run_all(page)
+    assert "Jupyter news" not in page.locator("body").text_content()
+
+
+def test_a_saved_lesson_reopens_with_a_still_picture_and_runs_again(open_lab):
+    page = open_lab(f"lab/tree/{lessons()[0].name}")
+    page.evaluate("jupyterapp.serviceManager.contents.copy('00_start_here.ipynb', '')")
+    page = open_lab("lab/tree/00_start_here-Copy1.ipynb")
+    run_all(page)
+    expect(page.locator(".tokenlab-experiment")).to_have_count(1)
+    page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+    page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+
+    page = open_lab("lab/tree/00_start_here-Copy1.ipynb")
+    outputs = page.locator(".jp-OutputArea-output")
+    expect(outputs.filter(has_text="This is a still picture")).to_be_visible()
+    expect(outputs.filter(has_text="model not found")).to_have_count(0)
+    command(page, "notebook:run-all-cells")
+    widget = page.locator(".tokenlab-experiment")
+    assert_changes_the_view(widget, lambda: type_in(widget.locator("textarea")))
+
+
+def test_an_upload_works_after_one_too_large_and_twice_running(open_lab, tmp_path):
+    def upload(path):
+        with page.expect_file_chooser() as chooser:
+            widget.get_by_role("button", name="Upload").click()
+        chooser.value.set_files(path)
+
+    (large := tmp_path / "large.txt").write_text("berry " * 2_000_000)
+    (small := tmp_path / "$small$.txt").write_text("ripe plums " * 1000, "utf-16")
+    page = open_lab(f"lab/tree/{lessons()[6].name}")
+    run_all(page)
+    widget = page.locator(".tokenlab-experiment")
+    upload(large)
+    expect(widget).to_contain_text("large.txt was not used. It is over the limit of 10 MB")
+    widget.screenshot(path=SCREENSHOTS / "06-upload-refused.png")
+    for _ in range(2):
+        widget.locator("textarea").fill("a")
+        expect(widget).to_contain_text("entries: 1 token")
+        upload(small)
+        expect(widget.locator("textarea")).to_have_value("ripe plums " * 1000)
+        expect(widget).to_contain_text("Read 11,000 characters from $small$.txt.")
+        expect(widget).to_contain_text("Showing the first 200 of")
+    widget.screenshot(path=SCREENSHOTS / "06-upload.png")
 
 
 @pytest.mark.parametrize("path", lessons(), ids=lambda path: path.stem)

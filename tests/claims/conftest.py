@@ -39,11 +39,12 @@ class Lesson:
 
 
 @pytest.fixture(scope="module")
-def lesson(request):
+def lesson(request, tmp_path_factory):
     def refuse(*_):
         raise AssertionError("This lesson is meant to run without a network.")
 
     with pytest.MonkeyPatch.context() as patch:
         if not request.node.get_closest_marker("network"):
             patch.setattr(socket.socket, "connect", refuse)
+        patch.chdir(tmp_path_factory.mktemp("lesson"))
         return Lesson(request.path.stem[-2:])

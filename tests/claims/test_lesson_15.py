@@ -1,7 +1,7 @@
 from pathlib import Path
 
-import nbformat
 import pytest
+from lesson_runs import stored_cells
 from pytest import approx
 
 from tokenlab import load
@@ -75,16 +75,35 @@ def test_all_three_files_give_the_same_ids(lesson):
     assert lesson.encoding.encode_batch(lesson.texts, allowed_special="all") == lesson.ours
 
 
-@pytest.mark.parametrize("locale", ["zh_Hans", "hi"])
-def test_it_runs_on_a_small_uploaded_file(lesson, locale):
-    text = "".join(corpora.translations([locale]).values())[:3000]
+def run_with_upload(text, my_files="None", until=None):
+    """The lesson's variables, after an upload and with `my_files` filled in."""
     names = {}
-    for cell in nbformat.read(lessons()[-1], as_version=4).cells:
-        if cell.cell_type == "code":
-            exec(cell.source, names)
-            if "Upload()" in cell.source:
-                file = {"name": "mine.txt", "type": "", "size": 0, "last_modified": 0}
-                file["content"] = memoryview(text.encode("utf-16"))
-                names["upload"].button.set_state({"value": [file]})
+    for cell in stored_cells(lessons()[-1]):
+        exec(cell.source.replace("my_files = None", f"my_files = {my_files}"), names)
+        if "Upload()" in cell.source:
+            file = {"name": "mine.txt", "size": 0, "content": memoryview(text.encode("utf-16"))}
+            names["upload"].button.set_state({"value": [file]})
+        if until in names:
+            break
+    return names
+
+
+@pytest.mark.parametrize("locale", ["zh_Hans", "hi"])
+def test_it_runs_on_a_small_uploaded_file(lesson, locale, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    text = "".join(corpora.translations([locale]).values())[:3000]
+    names = run_with_upload(text)
     assert "".join(names["documents"]) == text
     assert load(Path(names["folder"], "mine.json")) == names["mine"] != lesson.mine
+    assert names["folder"] != lesson.folder
+    out = capsys.readouterr().out
+    assert "Using your upload, mine.txt" in out and f"Saved in the folder {names['folder']}" in out
+
+
+def test_listed_files_outrank_an_upload_and_must_exist(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("diary.md").write_text("listed")
+    assert run_with_upload("old", 'Path().glob("*.md")', "documents")["documents"] == ["listed"]
+    assert "Using your files: 1 in all, starting with diary.md" in capsys.readouterr().out
+    with pytest.raises(AssertionError, match="my_files is empty"):
+        run_with_upload("old", 'sorted(Path("notes").glob("*.md"))', "documents")

@@ -6,6 +6,7 @@ from functools import partial
 
 import pytest
 import tiktoken
+from tiktoken.model import MODEL_TO_ENCODING
 
 from tokenlab import (
     BPETokenizer,
@@ -18,13 +19,14 @@ from tokenlab import (
     to_tiktoken,
 )
 from tokenlab.course.vocabularies import OTHERS, fetch_all
+from tokenlab.measure import metrics
 from tokenlab.sources import published
 from tokenlab.sources.download import hub_file
 from tokenlab.sources.reference import prepare_tiktoken
 
 pytestmark = [pytest.mark.network, pytest.mark.usefixtures("fetched")]
 
-ENCODINGS = ["gpt2", *published.ENCODINGS]
+ENCODINGS = ["gpt2", *published.ENCODINGS, *published.VARIANTS]
 GPT2, ROBERTA, SMOLLM, BERT, _, T5, _ = published.REPOSITORIES
 SENTENCE = "Unbelievably, 12345 ripe strawberries (草莓) went\n  missing."
 
@@ -41,8 +43,34 @@ def test_no_id_differs_from_tiktoken(name, texts, awkward, assert_agrees, monkey
     assert_agrees(partial(ours.encode, special=True), with_special, awkward)
     assert_agrees(partial(to_tiktoken(ours).encode, allowed_special="all"), with_special, awkward)
     assert set(ours.special_tokens) == theirs.special_tokens_set
-    assert all(theirs.decode_single_token_bytes(id) == piece for id, piece in ours.vocab.items())
+    assert all(ours.encode(token, True) == with_special(token) for token in ours.special_tokens)
+    spelled_twice = {200018} if name == "o200k_harmony" else set()  # tiktoken picks one at random
+    pieces = {id: piece for id, piece in ours.vocab.items() if id not in spelled_twice}
+    assert all(theirs.decode_single_token_bytes(id) == piece for id, piece in pieces.items())
     assert all(ours.decode(ours.encode(text)) == text for text in awkward[:500])
+
+
+@pytest.mark.parametrize(
+    ("model", "encoding"),
+    [
+        ("gpt-5", "o200k_base"),
+        ("gpt-4.1", "o200k_base"),
+        ("gpt-4-turbo", "cl100k_base"),
+        ("gpt-oss-20b", "o200k_harmony"),
+        *{encoding: (model, encoding) for model, encoding in MODEL_TO_ENCODING.items()}.values(),
+    ],
+)
+def test_a_models_name_loads_what_tiktoken_names(model, encoding):
+    assert load(model) is load(encoding)
+
+
+@pytest.mark.parametrize("name", published.REPOSITORIES)
+def test_a_long_text_is_measured_in_parts_as_it_is_whole(name, awkward, monkeypatch):
+    monkeypatch.setattr(metrics, "LONG_STRETCH", 20)
+    tok = load(name)
+    for text in " ".join(awkward[:300]), "the ripe berries, and plums " * 9 + "too":
+        row, ids = compare([tok], text).iloc[0], tok.encode(text)
+        assert (row["tokens"], row["round trip"]) == (len(ids), tok.decode(ids) == text)
 
 
 @pytest.mark.parametrize("name", published.REPOSITORIES + OTHERS)

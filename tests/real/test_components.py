@@ -236,3 +236,24 @@ def test_a_damaged_file_is_refused_or_works(write_json):
         else:
             assert isinstance(tokenizer.decode(tokenizer.encode("ab é <mask>", special=True)), str)
     assert refused > 100
+
+
+def test_wordpiece_with_gaps_in_its_ids(check, tmp_path):
+    options = {"unk_token": "?", "continuing_subword_prefix": "##", "max_input_chars_per_word": 9}
+    model = part("WordPiece", vocab={"?": 2, "a": 3, "##b": 7, "<s>": 20}, **options)
+    file = document(model, [part("Whitespace")], added_tokens=[added("<s>", special=True)])
+    tok = check(file, ["ab <s> z"])
+    assert tok.encode("ab <s> z", special=True) == [3, 7, 20, 2]
+    assert (tok.decode([3, 7, 20]), tok.vocab_size) == ("ab <s>", 4)
+    tok.save(tmp_path / "saved.json")
+    assert load(tmp_path / "saved.json").vocab == tok.vocab
+
+
+@pytest.mark.parametrize("stage", ["Split", "Replace"])
+def test_a_files_pattern_that_would_take_for_ever_is_stopped(stage, write_json):
+    pattern = "(a|aa)+$"
+    splits = [split(pattern)] * (stage == "Split")
+    replaces = [part("Replace", pattern={"Regex": pattern}, content="")] * (stage == "Replace")
+    tok = load(write_json(document(bpe([]), [*splits, byte_level()], replaces)))
+    with pytest.raises(TokenlabError, match="was stopped"):
+        tok.encode("a" * 60 + "b")

@@ -41,6 +41,14 @@ class Handler(BaseHTTPRequestHandler):
         if fault == "silence":
             self.server.finished.wait()
             return
+        if fault == "gated" or (fault == "busy" and len(self.server.requests) <= 2):
+            self.send_response(403 if fault == "gated" else 429)
+            self.send_header(
+                *("X-Error-Code", "GatedRepo") if fault == "gated" else ("Retry-After", "0")
+            )
+            self.send_header("Content-Length", "0")
+            self.end_headers()
+            return
         if fault == "wrong hash":
             body = body.swapcase()
         self.send_response(404 if fault == "404" else 200)
@@ -149,6 +157,26 @@ def test_a_time_out_is_not_waited_for_twice_running(name, server, impatient, mon
 
 
 @pytest.mark.parametrize("name", NAMES)
+def test_a_busy_server_is_asked_again(name, server):
+    server.fault = "busy"
+    assert load(name).encode("ab") == [256]
+
+
+def test_a_gated_repository_gets_its_own_remedy(server):
+    server.fault = "gated"
+    with pytest.raises(
+        VocabularyUnavailable, match=r"gated\. Accept its licence.*log in"
+    ) as caught:
+        load("someone/model")
+    assert "later" not in str(caught.value)
+
+
+def test_tiktoken_is_told_which_of_gpt2s_files_is_missing(server, capsys):
+    assert load("gpt2") and not prepare_tiktoken("gpt2")
+    assert "merges.txt. The server answered 404" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", [*NAMES, "someone/model"])
 def test_a_damaged_file_in_the_cache_is_fetched_again(name, server, tmp_path):
     load(name)
     for path in cached(tmp_path):
@@ -180,8 +208,9 @@ def test_show_and_compare_carry_on_with_a_notice(server, capsys):
     assert NOTICE in view._repr_html_()
     assert compare(["cl100k_base", "course"], "ab").index.tolist() == ["course"]
     assert compare({"GPT-4": "cl100k_base"}, "ab").empty
+    assert capsys.readouterr().err == f"{notice}\n" * 2
     assert not prepare_tiktoken("cl100k_base")
-    assert capsys.readouterr().err == f"{notice}\n" * 3
+    assert capsys.readouterr().err.startswith(f"{NOTICE}cl100k_base")
     with pytest.raises(TokenlabError, match="Did you mean"):
         show("cl100k", "ab")
 

@@ -34,7 +34,7 @@ def offline(monkeypatch):
     [
         ("cl100k", "cl100k_base"),
         ("GPT2", "gpt2"),
-        ("gpt-4o", "o200k_base"),
+        ("GPT-4o", "gpt-4o"),
         ("qwen", "qwen2.5"),
         ("bert-base-uncased", "google-bert/bert-base-uncased"),
         ("google-t5/t5-smal", "google-t5/t5-small"),
@@ -45,7 +45,50 @@ def test_an_unknown_name_suggests_the_nearest(name, nearest):
         load(name)
 
 
-@pytest.mark.parametrize("path", ["out/mine.json", "out/mine.tiktoken", "./mine", "a/b/c"])
+@pytest.mark.parametrize(
+    "name", ["gpt-3", "gpt3", "gpt-6", "qwen3", "bert-large-cased", "t5-base", "google-t5/t5-base"]
+)
+def test_a_model_is_never_guessed_by_its_spelling(name):
+    with pytest.raises(TokenlabError) as refusal:
+        load(name)
+    assert "Did you mean" not in str(refusal.value)
+
+
+def test_a_file_outranks_a_models_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    load("course").save("gpt-4")
+    assert load("gpt-4") == load("course")
+
+
+FOREIGN = {
+    "a.gguf": (b"GGUF\x03\0\0\0", "a GGUF model.*tokenizer.json"),
+    "tokenizer.model": (b"\n\x0e\n\x05<unk>\x15\0\0\0\0\x18\x02", "SentencePiece.*library"),
+    "tokenizer.json": (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS.*git lfs pull"),
+    "a.tiktoken": (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
+    "model.safetensors": (b'\xcb7\0\0\0\0\0\0{"__metadata__"', "weights"),
+    "page.json": (b"<!DOCTYPE html>", "a web page"),
+    "merges.txt": (b"#version: 0.2\na b\n", "list of merges"),
+    "ranks.model": (TABLE.encode(), "list of ranks.*pattern="),
+    "vocab.txt": (b"[PAD]\n[UNK]\n", "not a saved tokenizer"),
+}
+
+
+@pytest.mark.parametrize("name", FOREIGN)
+def test_a_whole_file_of_another_format_is_named(name, tmp_path):
+    data, cause = FOREIGN[name]
+    with (path := tmp_path / name).open("wb") as file:
+        file.write(data)
+        if name == "a.gguf":
+            file.truncate(2**27 + 1)  # past the limit on a tokenizer's size, as real ones are
+    for given in [path, tmp_path] if name.startswith("tokenizer.") else [path]:
+        with pytest.raises(TokenlabError, match=cause) as refusal:
+            load(given)
+        assert "cut short" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "path", ["out/mine.json", "out/mine.tiktoken", "./mine", "a/b/c", "gpt-4-mine.json"]
+)
 def test_a_missing_file_is_not_taken_for_a_repository(path):
     with pytest.raises(TokenlabError, match="no tokenizer or file named"):
         load(path)

@@ -4,24 +4,25 @@ import ast
 import dis
 import inspect
 import re
-import sys
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from html import escape
-from types import FrameType
 from typing import Any, Literal
 
+from tokenlab.base import Tokenizer
+from tokenlab.course.attempts import Stopped, attempt, is_library
 from tokenlab.course.practice import find
 from tokenlab.display.html import BLUE, GREEN, GREY, RED, View, box, code, fold, prose, table
-from tokenlab.errors import TokenlabError
+from tokenlab.errors import TokenlabError, checked_text
 
 Function = Callable[..., Any]
 Case = tuple[Any, ...]
 Status = Literal["not attempted", "wrong", "correct"]
 
-MOST_STEPS = 1_000_000  # far beyond any answer to cases this small
+LINES_SHOWN = 5  # of what the function printed
+SECOND_LOOK = 0.2  # seconds for each further case, when looking for a known mistake
 
 
 @dataclass(frozen=True)
@@ -37,11 +38,8 @@ class Exercise:
 
     def is_right(self, answer: object, case: Case) -> bool:
         if self.accepts is None:
-            return same(answer, self.solution(*deepcopy(case)))
-        try:
-            return bool(self.accepts(answer, *case))
-        except (TypeError, ValueError, LookupError, AttributeError):  # not even the right shape
-            return False
+            return same(answer, self.solution(*_copy(case)))
+        return bool(self.accepts(answer, *case))
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,22 +49,18 @@ class Verdict(View):
     status: Status
 
 
-class EndlessLoop(BaseException):
-    """Stops a learner's function, even one that catches every Exception."""
-
-
 def check(name: str, function: Function) -> Verdict:
     """Try the function on the exercise's cases, and explain the first that it gets wrong."""
     exercise: Exercise = find("EXERCISES", name)
     if not callable(function):
         raise TokenlabError(f'Pass the function itself, without calling it: check("{name}", f).')
     for case in exercise.cases:
-        answer = attempt(function, case)
+        answer, printed = attempt(function, *_copy(case))
         if isinstance(answer, NotImplementedError) or (answer is None and _is_empty(function)):
             advice = f'Replace the `...` with your code and run the cell again. `hint("{name}")`'
             return _verdict("not attempted", f'{advice} helps; `solution("{name}")` tells.')
-        if isinstance(answer, BaseException) or not exercise.is_right(answer, case):
-            return _wrong(exercise, function, case, answer)
+        if isinstance(answer, BaseException) or not _holds(exercise.is_right, answer, case):
+            return _wrong(exercise, function, case, answer, printed)
     return _verdict("correct", f"All {len(exercise.cases)} cases pass. {exercise.moral}")
 
 
@@ -97,28 +91,6 @@ def same(answer: Any, expected: Any) -> bool:
     return bool(answer == expected)
 
 
-def attempt(function: Function, case: Case) -> Any:
-    """What the function returns for a copy of the case, or else the exception that stopped it."""
-    steps = 0
-
-    def count_step(frame: FrameType, event: str, argument: object) -> Any:
-        nonlocal steps
-        steps += 1
-        if steps > MOST_STEPS:
-            raise EndlessLoop
-        return count_step
-
-    arguments, previous = deepcopy(case), sys.gettrace()
-    sys.settrace(count_step)
-    try:
-        answer = function(*arguments)
-        return list(answer) if inspect.isgenerator(answer) else answer
-    except (Exception, EndlessLoop) as error:
-        return error
-    finally:
-        sys.settrace(previous)
-
-
 def _without_annotations(source: str) -> str:
     """They name types that a lesson has not imported. Cutting the text keeps the comments."""
     for node in ast.walk(ast.parse(source)):
@@ -131,20 +103,39 @@ def _without_annotations(source: str) -> str:
     return source
 
 
+def _copy(case: Case) -> Case:
+    """A copy that a function may change. A tokenizer cannot be changed, and is slow to copy."""
+    return deepcopy(case, {id(item): item for item in case if isinstance(item, Tokenizer)})
+
+
+def _holds(test: Function, *arguments: Any) -> bool:
+    """False also if the test fails to run, as it does on many an answer of the wrong kind."""
+    return attempt(test, *arguments).answer is True
+
+
+def _written(write: Callable[[Any], str], value: object) -> str:
+    text = attempt(write, value).answer
+    return checked_text(text) if isinstance(text, str) else f"a {type(value).__name__}"
+
+
 def _is_empty(function: Function) -> bool:
-    idle = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
+    idle = {"RESUME", "NOP", "LOAD_CONST", "LOAD_COMMON_CONSTANT", "RETURN_VALUE", "RETURN_CONST"}
     return inspect.isfunction(function) and {i.opname for i in dis.Bytecode(function)} <= idle
 
 
-def _wrong(exercise: Exercise, function: Function, case: Case, answer: Any) -> Verdict:
+def _wrong(
+    exercise: Exercise, function: Function, case: Case, answer: Any, printed: str
+) -> Verdict:
     names = inspect.signature(exercise.solution).parameters
     rows = {
         "Given": ", ".join(f"{name}={value!r}" for name, value in zip(names, case, strict=False)),
         "One right answer" if exercise.accepts else "Expected": repr(
-            exercise.solution(*deepcopy(case))
+            exercise.solution(*_copy(case))
         ),
-        "Yours": _failure(answer) if isinstance(answer, BaseException) else repr(answer),
+        "Yours": _written(_failure if isinstance(answer, BaseException) else repr, answer),
     }
+    if lines := checked_text(printed).splitlines():
+        rows["It printed"] = "\n".join(lines[:LINES_SHOWN] + ["…"] * (len(lines) > LINES_SHOWN))
     rows = {label: text[:400] + "…" * (len(text) > 400) for label, text in rows.items()}
     return _verdict("wrong", _diagnosis(exercise, function, case, answer), rows)
 
@@ -155,12 +146,17 @@ def _diagnosis(exercise: Exercise, function: Function, case: Case, answer: Any) 
     def alike(first: Any, second: Any) -> bool:
         if isinstance(first, BaseException) or isinstance(second, BaseException):
             return type(first) is type(second)
-        return same(first, second)
+        return _holds(same, first, second)
 
-    if suspects := [wrong for wrong in exercise.mistakes if alike(answer, attempt(wrong, case))]:
-        answers = [(other, attempt(function, other)) for other in exercise.cases]
+    def result(function: Function, case: Case) -> Any:
+        return attempt(function, *_copy(case), seconds=SECOND_LOOK).answer
+
+    if isinstance(answer, Stopped):
+        return "Your function did not finish. Does every turn of the loop move it forward?"
+    if suspects := [wrong for wrong in exercise.mistakes if alike(answer, result(wrong, case))]:
+        answers = [(other, result(function, other)) for other in exercise.cases]
         likeness = {
-            wrong: sum(alike(theirs, attempt(wrong, other)) for other, theirs in answers)
+            wrong: sum(alike(theirs, result(wrong, other)) for other, theirs in answers)
             for wrong in suspects
         }
         likeliest = max(suspects, key=likeness.__getitem__)
@@ -169,13 +165,13 @@ def _diagnosis(exercise: Exercise, function: Function, case: Case, answer: Any) 
         # Many slips raise the same exception, so a partial match on one is too little to go on.
         if likeness[likeliest] > len(answers) / 2 and not isinstance(answer, BaseException):
             return f"This may be the cause: {exercise.mistakes[likeliest]}"
-    if isinstance(answer, EndlessLoop):
-        return "Your function did not finish. Does every turn of the loop move it forward?"
+    if isinstance(answer, SystemExit):
+        return "Your function tried to end the program. Give its answer back with `return`."
     if isinstance(answer, RecursionError):
         return "Your function calls itself for ever. It needs a smallest case, answered directly."
     if isinstance(answer, BaseException):
         return "Your function stopped with an error. Call it on this input to see more."
-    if same(answer, {}) and isinstance(exercise.solution(*deepcopy(case)), set):
+    if _holds(same, answer, {}) and isinstance(exercise.solution(*_copy(case)), set):
         return "In Python `{}` is an empty dict. The empty set is written `set()`."
     if answer is None:
         return "Your function gave back `None`. Does every path through it end in `return`?"
@@ -183,10 +179,10 @@ def _diagnosis(exercise: Exercise, function: Function, case: Case, answer: Any) 
 
 
 def _failure(error: BaseException) -> str:
-    if isinstance(error, EndlessLoop):
-        return f"still running after {MOST_STEPS:,} steps"
-    frames = traceback.extract_tb(error.__traceback__)[1:]  # the first is `attempt`
-    lines = [frame.line for frame in frames if frame.filename == frames[0].filename and frame.line]
+    if isinstance(error, Stopped):
+        return str(error)
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.line for frame in frames if not is_library(frame.filename) and frame.line]
     return f"{type(error).__name__}: {error}" + (f"\nin the line: {lines[-1]}" if lines else "")
 
 

@@ -27,8 +27,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from tokenlab import course
 from tokenlab.course import exercises
-from tokenlab.course.start import lessons
 from tokenlab.errors import TokenlabError
+from tokenlab.sources.bundled import lessons
 from tokenlab.sources.text import read_text
 
 Cell = tuple[str, str]  # its type and its source
@@ -55,7 +55,9 @@ def grade(path: Path, seconds: float) -> Grade:
         log = Path(scratch, "verdicts")
         with log.open("w+", encoding="utf-8", errors="replace") as file:
             code = [source for kind, source in cells if kind == "code"]
-            status, note = asyncio.run(_run(code, log, seconds))
+            # Windows' usual loop cannot watch the kernel's sockets, and pyzmq warns of it.
+            with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+                status, note = runner.run(_run(code, log, seconds))
             verdicts = {line.rstrip("\n").partition("\t")[::2] for line in file}
 
     def likeness(lesson: Path) -> int:  # files get renamed, so go by what is in them

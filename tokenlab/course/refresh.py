@@ -5,13 +5,14 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from tokenlab.course.start import lessons
+from tokenlab.course import missing
+from tokenlab.course.start import keep_still_pictures
 from tokenlab.course.vocabularies import prepare
 from tokenlab.errors import TokenlabError
 from tokenlab.files import write_atomically
 from tokenlab.sources import named, weights
+from tokenlab.sources.bundled import lessons
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 TIMED = "nbval-ignore-output"
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -35,9 +36,7 @@ def executed(path: Path) -> Any:
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         cell.metadata = nbformat.from_dict({k: v for k, v in cell.metadata.items() if k == "tags"})
-        for output in cell.get("outputs", []):
-            # Without its kernel a view shows "model not found", and hides the static form.
-            output.get("data", {}).pop(WIDGET_VIEW, None)
+    keep_still_pictures({"type": "notebook", "content": notebook})
     return notebook
 
 
@@ -46,7 +45,7 @@ def refresh(path: Path) -> bool:
     import nbformat
 
     new = nbformat.writes(executed(path)) + "\n"
-    if named.NOTICE in new or weights.NOTICE in new:
+    if any(notice in new for notice in (missing.NOTICE, named.NOTICE, weights.NOTICE)):
         raise TokenlabError(
             f"{path.name} ran without a file that it needs, so it was left as it was. "
             "Run python -m tokenlab.course.vocabularies to see which."

@@ -5,22 +5,25 @@
 
 import hashlib
 import json
+import logging
 import os
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
+from tokenlab.display.html import WIDGET_VIEW
 from tokenlab.errors import TokenlabError
 from tokenlab.files import write_atomically
-from tokenlab.sources.bundled import bundled
+from tokenlab.sources.bundled import lessons
 from tokenlab.sources.download import is_intact
 
 RECORD = ".tokenlab-lessons.json"  # the hash that each lesson had when it was copied
-
-
-def lessons() -> list[Path]:
-    """The lessons as the course ships them, in order."""
-    return sorted(bundled("notebooks").glob("[0-9][0-9]_*.ipynb"))
+SETTINGS = {
+    "--ContentsManager.pre_save_hook": "tokenlab.course.start.keep_still_pictures",
+    "--MappingKernelManager.transport_encryption": "auto",  # or each kernel warns of eavesdroppers
+}
 
 
 def copy_lessons(folder: Path) -> list[Path]:
@@ -70,11 +73,39 @@ def lab_arguments(folder: Path) -> list[str]:
     return arguments
 
 
+def keep_still_pictures(model: dict[str, Any], **_: object) -> None:
+    """Drop each live widget from a notebook that is being saved, if it has a still picture.
+
+    Without its kernel, a live one says "model not found" and hides the picture.
+    """
+    if model["type"] == "notebook":
+        for cell in model["content"]["cells"]:
+            for output in cell.get("outputs", []):
+                if "text/html" in output.get("data", {}):
+                    output["data"].pop(WIDGET_VIEW, None)
+
+
 def open_lab(folder: Path, options: Sequence[str] = ()) -> None:
     """Run JupyterLab on the folder until it is stopped."""
     from jupyterlab.labapp import LabApp
 
-    LabApp.launch_instance([*lab_arguments(folder), *options])
+    # labconfig, beside this file, turns off the pop-up about Jupyter's news.
+    folders = [os.environ.get("JUPYTER_CONFIG_PATH", ""), str(Path(__file__).parent)]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))
+    if "--debug" not in options:
+        for name in "ServerApp", "LabApp":
+            logging.getLogger(name).addFilter(_is_worth_reading)
+    given = {option.partition("=")[0] for option in options}
+    settings = [f"{name}={value}" for name, value in SETTINGS.items() if name not in given]
+    print("Starting JupyterLab. Keep this window open, and press Ctrl+C to stop.", flush=True)
+    LabApp.launch_instance([*lab_arguments(folder), *settings, *options])
+
+
+def _is_worth_reading(record: logging.LogRecord) -> bool:
+    """Keep the server's address and its troubles, less two warnings that are usual and harmless."""
+    if record.levelno == logging.INFO:
+        return bool(re.search(r"running at|^\s*http", record.getMessage()))
+    return not re.search("is not trusted|websocket_ping_timeout", record.getMessage())
 
 
 def _hash(lesson: Path) -> str:

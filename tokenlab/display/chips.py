@@ -67,6 +67,7 @@ def chips(
     ids: bool = False,
     unknown_id: int | None = None,
     limit: int = MOST_CHIPS,
+    noun: str = "tokens",
 ) -> str:
     """A row of tokens as HTML. A space between chips marks the boundary when styles are lost."""
     drawn, position = [], 0
@@ -81,7 +82,7 @@ def chips(
         if group[-1].piece.endswith(b"\n"):
             drawn.append("<br>")
     row = f'<div dir="ltr" style="line-height:2.1">{" ".join(drawn)}</div>'
-    return row + (note(_cap_notice(len(tokens), limit)) if len(tokens) > limit else "")
+    return row + (note(_cap_notice(len(tokens), limit, noun)) if len(tokens) > limit else "")
 
 
 def _stacked(group: list[Token], parts_html: list[str]) -> str:
@@ -94,8 +95,8 @@ def _stacked(group: list[Token], parts_html: list[str]) -> str:
     )
 
 
-def _cap_notice(total: int, limit: int) -> str:
-    return f"Showing the first {limit:,} of {total:,} tokens."
+def _cap_notice(total: int, limit: int, noun: str = "tokens") -> str:
+    return f"Showing the first {limit:,} of {total:,} {noun}."
 
 
 def counted(number: int, noun: str) -> str:

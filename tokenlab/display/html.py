@@ -20,6 +20,7 @@ BLUE, ORANGE, GREEN, PINK, RED, SKY = (
     "#56b4e9",
 )
 GREY = "#888888"
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"  # the kind of output that is a live widget
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,6 +48,11 @@ def code(text: str) -> str:
     return f'<code style="{style}"><bdi>{escape(text)}</bdi></code>'
 
 
+def _plain(text: str) -> str:
+    """Jupyter would draw $a$ as maths, unless each sign is in an element of its own."""
+    return regex.sub(r"[$\\]", r"<span>\g<0></span>", escape(text))
+
+
 def fold(summary: str, html: str) -> str:
     """A line of the course's own text that unfolds when clicked."""
     line = f'<summary style="cursor:pointer;display:list-item">{prose(summary)}</summary>'
@@ -55,12 +61,12 @@ def fold(summary: str, html: str) -> str:
 
 def note(text: str) -> str:
     """A quiet line."""
-    return f'<div style="opacity:0.8;font-size:90%;margin:4px 0">{escape(text)}</div>'
+    return f'<div style="opacity:0.8;font-size:90%;margin:4px 0">{_plain(text)}</div>'
 
 
 def heading(text: str) -> str:
     """A title within a view."""
-    return f'<div style="margin:8px 0 2px 0"><b>{escape(text)}</b></div>'
+    return f'<div style="margin:8px 0 2px 0"><b>{_plain(text)}</b></div>'
 
 
 def box(html: str, colour: str = GREY) -> str:
@@ -90,7 +96,7 @@ def columns(*parts_html: str) -> str:
 def table(header: Sequence[str], rows_html: Iterable[Iterable[str]]) -> str:
     """A table with its cells aligned left."""
     style = 'style="text-align:left;padding:2px 14px 2px 4px;line-height:1.7"'
-    head = "".join(f"<th {style}>{escape(name)}</th>" for name in header)
+    head = "".join(f"<th {style}>{_plain(name)}</th>" for name in header)
     body = "".join(
         f"<tr>{''.join(f'<td {style}>{cell}</td>' for cell in row)}</tr>" for row in rows_html
     )

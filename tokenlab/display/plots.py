@@ -7,8 +7,10 @@ from typing import Any
 
 import pandas as pd
 from matplotlib.axis import Axis
+from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.ticker import LogLocator, NullLocator
 
 from tokenlab.display.html import BLUE, GREEN, ORANGE, PINK, RED, SKY
@@ -32,6 +34,14 @@ class Chart(Figure):
         self.ax.tick_params(labelsize=9)
         self.ax.set_axisbelow(True)
         self.ax.set_prop_cycle(color=COLOURS)
+
+    def draw(self, renderer: RendererBase) -> None:
+        """Keep text as text: matplotlib would read whatever lies between two $ signs as maths."""
+        for ax in self.axes:
+            ax.get_xticklabels(), ax.get_yticklabels()  # these are made only when asked for
+        for text in self.findobj(Text):
+            text.set_parse_math(text.get_text().startswith(r"$\mathdefault"))  # its own powers
+        super().draw(renderer)
 
     def png(self) -> bytes:
         file = io.BytesIO()
@@ -94,7 +104,8 @@ def lines(
         ax.xaxis.set_major_formatter("{x:.0f}")  # years take no comma
     ax.grid(color="#e6e6e6")
     if len(curves.keys()) > 1:
-        ax.legend(fontsize=9, handlelength=3, edgecolor="none")
+        names = list(map(str, curves.keys()))  # or one that begins with _ would be left out
+        ax.legend(ax.lines[: len(names)], names, fontsize=9, handlelength=3, edgecolor="none")
     return chart
 
 
@@ -104,21 +115,22 @@ def bars(values: Any, title: str, *, x: str, style: str = "{:,.0f}") -> Chart:
     per_group = len(frame.columns)
     chart = Chart(title, height=1.1 + len(frame) * (0.12 + 0.18 * per_group))
     ax, thickness = chart.ax, 0.8 / per_group
-    for i, (name, column) in enumerate(frame.items()):
+    for i, (_, column) in enumerate(frame.items()):
         places = [row + (i - (per_group - 1) / 2) * thickness for row in range(len(frame))]
         fill: Any = {
             "color": COLOURS[i % 6],
             "hatch": ["", "///", "..", "xx"][i % 4],
             "ec": "white",
         }
-        drawn = ax.barh(places, column.to_numpy(), thickness, label=str(name), **fill)
+        drawn = ax.barh(places, column.to_numpy(), thickness, **fill)
         ax.bar_label(drawn, [style.format(value) for value in column], padding=3, fontsize=9)
-    ax.set_yticks(range(len(frame)), [str(name) for name in frame.index], parse_math=False)
+    ax.set_yticks(range(len(frame)), [str(name) for name in frame.index])
     ax.set(xlabel=x, ylim=(len(frame) - 0.45, -0.55), xmargin=0.12)
     ax.locator_params(axis="x", integer=bool((frame % 1 == 0).all(axis=None)))
     plain_numbers(ax.xaxis)
     if per_group > 1:
-        chart.legend(loc="outside lower center", ncols=per_group, fontsize=9, frameon=False)
+        key: Any = {"handles": ax.containers, "labels": list(map(str, frame)), "ncols": per_group}
+        chart.legend(loc="outside lower center", fontsize=9, frameon=False, **key)
     return chart
 
 
@@ -130,7 +142,7 @@ def grid(numbers: Any, rows: Sequence[str], title: str, *, x: str) -> Chart:
     for i, row in enumerate(numbers):
         for j, number in enumerate(row):
             chart.ax.text(j, i, f"{number:z.1f}", ha="center", va="center", fontsize=9)
-    chart.ax.set_yticks(range(len(rows)), rows, parse_math=False, family="monospace")
+    chart.ax.set_yticks(range(len(rows)), rows, family="monospace")
     chart.ax.set(xlabel=x, xticks=[])
     chart.ax.spines[:].set_visible(False)
     return chart

@@ -14,29 +14,31 @@ def merge_tree(tokenizer: BPETokenizer, text: str) -> Chart:
     if not 0 < len(text.encode()) <= 30:
         raise TokenlabError("A tree has room for 1 to 30 bytes. Pass a word or two.")
 
+    numbers = {id: number for number, id in enumerate(tokenizer.merged_ids)}
+
     def depth(id: int) -> int:
-        return 0 if id < 256 else 1 + max(map(depth, tokenizer.merges[id - 256]))
+        return 1 + max(map(depth, tokenizer.merges[numbers[id]])) if id in numbers else 0
 
     ids = tokenizer.encode(text)
-    levels = max(map(depth, ids))
+    levels = max(map(depth, ids), default=0)
     chart = Chart(f"How {_label(text.encode())} is built from bytes", height=1.1 + 0.6 * levels)
 
     def draw(id: int, start: int, final: bool = False) -> tuple[float, int]:
         piece = tokenizer.vocab[id]
         x, y = start + len(piece) / 2, depth(id)
         label, colour = _label(piece), GREY
-        if id >= 256:
-            left, right = tokenizer.merges[id - 256]
+        if id in numbers:
+            left, right = tokenizer.merges[numbers[id]]
             for below_x, below_y in (
                 draw(left, start),
                 draw(right, start + len(tokenizer.vocab[left])),
             ):
                 chart.ax.plot([below_x, x], [below_y, y], color=GREY, lw=1.2)
-            label, colour = f"{label}\nmerge {id - 255:,}", BLUE
+            label, colour = f"{label}\nmerge {numbers[id] + 1:,}", BLUE
         frame = {"boxstyle": "round,pad=0.3", "facecolor": "white", "edgecolor": colour, "lw": 1.5}
         if final:
             frame |= {"edgecolor": ORANGE, "lw": 3}
-        style: Any = {"family": "monospace", "fontsize": 8.5 if y else 10, "parse_math": False}
+        style: Any = {"family": "monospace", "fontsize": 8.5 if y else 10}
         chart.ax.annotate(label, (x, y), ha="center", va="center", bbox=frame, **style)
         return x, y
 

@@ -5,12 +5,11 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from numbers import Integral
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tokenlab.errors import TokenlabError
+from tokenlab.errors import TokenlabError, checked_id_list
 from tokenlab.sources.weights import Weights
 
 Array = NDArray[np.float32]
@@ -82,12 +81,10 @@ def logits(weights: Weights, ids: Iterable[int]) -> Array:
 
 def checked_ids(ids: Iterable[int]) -> list[int]:
     """Return the IDs as a list, if the table has a row for each."""
-    if isinstance(ids, str) or not isinstance(ids, Iterable):
-        raise TokenlabError(f'Expected IDs but got {ids!r:.40}. Pass load("gpt2").encode(text).')
-    ids = list(ids)
+    ids = list(checked_id_list(ids))
     for id in ids:
-        if not isinstance(id, Integral) or not 0 <= int(id) < VOCAB_SIZE:
+        if not 0 <= id < VOCAB_SIZE:
             raise TokenlabError(
                 f"GPT-2 has no row for the ID {id!r:.40}. Use IDs from 0 to {VOCAB_SIZE - 1}."
             )
-    return [int(id) for id in ids]
+    return ids

@@ -1,20 +1,23 @@
 """Counting the tokens that a tokenizer needs, and what it loses."""
 
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import repeat
 from os import PathLike
 from typing import TYPE_CHECKING
 
 from tokenlab.base import Tokenizer
 from tokenlab.errors import checked_texts
-from tokenlab.sources.huggingface import HuggingFaceBPE
+from tokenlab.sources.huggingface import HuggingFaceBPE, HuggingFaceTokenizer
 from tokenlab.sources.named import TokenizerOrName, available, label
+from tokenlab.split import PATTERNS
+from tokenlab.split_fast import LONG_STRETCH, stretches
 
 if TYPE_CHECKING:
     import pandas as pd
 
 COLUMNS = ["vocabulary", "tokens", "characters per token", "unknown %", "round trip"]
+NEAR = 200  # characters on each side of a cut, which must encode apart as they do together
 
 
 def compare(
@@ -51,18 +54,45 @@ def compare(
 
 def _dropped_bytes(tokenizer: Tokenizer, texts: list[str]) -> int | None:
     if isinstance(tokenizer, HuggingFaceBPE) and None in tokenizer.byte_ids:
-        return sum(map(tokenizer.dropped_bytes, texts))
+        parts = (part for text in texts for part in separable_parts(tokenizer, text))
+        return sum(map(tokenizer.dropped_bytes, parts))
     return None
 
 
 def _measure(tokenizer: Tokenizer, texts: list[str]) -> tuple[int, int, float, float, bool]:
-    encoded = [tokenizer.encode(text) for text in texts]
-    tokens = sum(map(len, encoded))
-    unknown = 0 if (id := tokenizer.unknown_id) is None else sum(ids.count(id) for ids in encoded)
+    tokens, unknown, round_trip = 0, 0, True
+    for text in texts:
+        done, before = 0, list[int]()
+        for ids in map(tokenizer.encode, separable_parts(tokenizer, text)):
+            tokens += len(ids)
+            unknown += 0 if tokenizer.unknown_id is None else ids.count(tokenizer.unknown_id)
+            if round_trip:  # whether a space comes first can depend on the token before
+                decoded = tokenizer.decode(before + ids).removeprefix(tokenizer.decode(before))
+                round_trip, done = text.startswith(decoded, done), done + len(decoded)
+                before = ids[-1:]
+        round_trip = round_trip and done == len(text)
     return (
         tokenizer.vocab_size,
         tokens,
         round(sum(map(len, texts)) / tokens, 2) if tokens else 0.0,
         round(100 * unknown / tokens, 2) if tokens else 0.0,
-        all(tokenizer.decode(ids) == text for ids, text in zip(encoded, texts, strict=True)),
+        round_trip,
     )
+
+
+def separable_parts(tokenizer: Tokenizer, text: str) -> Iterator[str]:
+    """Yield a long text in parts whose IDs, end to end, are those of the whole.
+
+    The chunks and IDs of a whole text would take some 25 times its memory.
+    """
+    pattern = getattr(tokenizer, "pattern", "cl100k")
+    if pattern not in PATTERNS and not isinstance(tokenizer, HuggingFaceTokenizer):
+        yield text  # someone's own pattern can look any distance ahead
+        return
+    start = cut = 0
+    for stretch in stretches(text, LONG_STRETCH):
+        cut += len(stretch)
+        left, right, encode = stretch[-NEAR:], text[cut : cut + NEAR], tokenizer.encode
+        if not right or encode(left) + encode(right) == encode(left + right):
+            yield text[start:cut]
+            start = cut

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tokenlab.base import Tokenizer
-from tokenlab.errors import TokenlabError, checked_texts
+from tokenlab.errors import TokenlabError, checked_id_list, checked_texts
 from tokenlab.sources.named import TokenizerOrName, resolve
 
 Context = tuple[int, ...]
@@ -178,9 +178,8 @@ class NgramModel:
 
     def next_probabilities(self, ids: Iterable[int]) -> Floats:
         """The probability of each ID, and last of the end, in a text that begins with these."""
-        if isinstance(ids, str) or not isinstance(ids, Iterable):
-            raise TokenlabError(f"Expected IDs but got {ids!r:.40}. Pass tok.encode(text).")
-        self.tok.decode(ids := list(ids))  # refuses an ID that is not the tokenizer's
+        ids = list(checked_id_list(ids))
+        self.tok.decode(ids)  # refuses an ID that is not the tokenizer's
         return self._after(self._pack([*ids, 0])[-1])
 
     def entropies(self, text: str) -> Floats:

@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 import regex
 
+from tokenlab.split import any_of
+
 
 class AddedToken(NamedTuple):
     id: int
@@ -34,8 +36,7 @@ class Finder:
 
     def __init__(self, tokens: Mapping[str, AddedToken]) -> None:
         self.tokens = tokens
-        longest_first = sorted(filter(None, tokens), key=len, reverse=True)
-        self.pattern = regex.compile("|".join(map(regex.escape, longest_first)) or "(*FAIL)")
+        self.pattern = any_of(filter(None, tokens))
 
     def cut(self, text: str, special: bool) -> Iterator[str | int]:
         """Yield the IDs of the tokens found, and the text between them."""

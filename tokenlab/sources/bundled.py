@@ -17,3 +17,8 @@ def sample(name: str = "sentence") -> str:
     if name not in paths:
         raise TokenlabError(f"No sample is named {name!r}. Use one of: {', '.join(sorted(paths))}.")
     return paths[name].read_text("utf-8").removesuffix("\n")
+
+
+def lessons() -> list[Path]:
+    """The lessons as the course ships them, in order."""
+    return sorted(bundled("notebooks").glob("[0-9][0-9]_*.ipynb"))

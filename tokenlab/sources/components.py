@@ -14,7 +14,7 @@ import regex
 
 from tokenlab.errors import TokenlabError
 from tokenlab.sources.charsmap import precompiled
-from tokenlab.split import PATTERNS
+from tokenlab.split import PATTERNS, time_limit
 
 Normalizer = Callable[[str], str]
 Splitter = Callable[[str], list[str]]
@@ -110,7 +110,13 @@ def _bert_normalizer(
 
 
 def _replace(pattern: Mapping[str, str], content: str) -> Normalizer:
-    return partial(expression(pattern).sub, content.replace("\\", r"\\"))
+    compiled = expression(pattern)
+
+    def replace(text: str) -> str:
+        with time_limit(compiled, text) as seconds:
+            return compiled.sub(content.replace("\\", r"\\"), text, timeout=seconds)
+
+    return replace
 
 
 def _strip(strip_left: bool, strip_right: bool) -> Normalizer:
@@ -161,8 +167,9 @@ def cutter(pattern: regex.Pattern[str], behavior: str, invert: bool = False) -> 
 
     def cut(text: str) -> list[str]:
         matched = dict.fromkeys([0], invert)  # for the part that starts at each position
-        for match in pattern.finditer(text):
-            matched[match.start()], matched[match.end()] = not invert, invert
+        with time_limit(pattern, text) as seconds:
+            for match in pattern.finditer(text, timeout=seconds):
+                matched[match.start()], matched[match.end()] = not invert, invert
         matched.pop(len(text), None)
         starts = [0, *(b for a, b in pairwise(matched) if not joined(matched[a], matched[b]))]
         spans = pairwise([*starts, len(text)] if text else [])

@@ -1,12 +1,15 @@
 """The only network code: fetch a file once, check it, and keep it."""
 
 import hashlib
+import json
 import logging
 import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from functools import lru_cache
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from platformdirs import user_cache_path
 
@@ -15,7 +18,8 @@ from tokenlab.files import checked_path, write_atomically
 
 TIMEOUT = 10.0  # seconds of silence. The hub's client has its own settings, with this default.
 PAUSE = 60.0  # seconds before retrying a time-out: a widget would otherwise wait at every key
-_timed_out: dict[str, float] = {}
+BUSY = (429, 500, 502, 503, 504)  # the statuses that are worth another try
+_timed_out: dict[str, float] = {}  # by host
 
 
 def cache_folder() -> Path:
@@ -41,6 +45,22 @@ def is_intact(path: Path, sha256: str | None) -> bool:
     return False
 
 
+def _is_usable(path: Path, sha256: str | None) -> bool:
+    """A JSON file with no known hash must at least be whole."""
+    if not is_intact(path, sha256):
+        return False
+    return bool(sha256) or path.suffix != ".json" or _parses(path.read_bytes())
+
+
+@lru_cache(maxsize=2)
+def _parses(data: bytes) -> bool:
+    try:
+        json.loads(data)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
 def store(path: Path, data: bytes, sha256: str | None = None) -> None:
     """Put a file in a cache, whole and with the right hash or not at all."""
     if sha256 not in (None, hashlib.sha256(data).hexdigest()):
@@ -54,10 +74,14 @@ def url_file(url: str, sha256: str) -> Path:
     """The path of a URL's file in tiktoken's cache, downloaded first if need be."""
     path = tiktoken_path(url)
     if not is_intact(path, sha256):
-        import requests
+        from requests import Session
+        from requests.adapters import HTTPAdapter
+        from urllib3 import Retry
 
-        with _attempt(url, path):
-            response = requests.get(url, timeout=TIMEOUT)
+        retry = Retry(3, connect=0, read=False, status_forcelist=BUSY, raise_on_status=False)
+        with _attempt(url, path), Session() as session:
+            session.mount(url, HTTPAdapter(max_retries=retry))
+            response = session.get(url, timeout=TIMEOUT)
             response.raise_for_status()
             store(path, response.content, sha256)
     return path
@@ -72,9 +96,10 @@ def hub_file(
     progress: bool = False,
 ) -> Path:
     """The path of one file of a Hugging Face repository, downloaded first if need be."""
-    if is_intact(by_hand := by_hand_path(repository, filename), sha256):
+    if _is_usable(by_hand := by_hand_path(repository, filename), sha256):
         return by_hand
     import huggingface_hub as hub
+    from huggingface_hub.errors import HfHubHTTPError
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
     try:
@@ -82,7 +107,7 @@ def hub_file(
     except ValueError:
         raise TokenlabError(f"{repository!r:.100} is not a repository. Use owner/name.") from None
     cached = hub.try_to_load_from_cache(repository, filename, revision=revision)
-    if isinstance(cached, str) and is_intact(Path(cached), sha256):
+    if isinstance(cached, str) and _is_usable(Path(cached), sha256):
         return Path(cached)
     with (
         _attempt(url, by_hand),
@@ -90,42 +115,69 @@ def hub_file(
         nullcontext() if progress else disable_progress_bars(),
     ):
         # Ask once first: the download would retry an unreachable host for minutes.
-        hub.get_hf_file_metadata(url, timeout=hub.constants.HF_HUB_ETAG_TIMEOUT)
+        try:
+            hub.get_hf_file_metadata(url, timeout=hub.constants.HF_HUB_ETAG_TIMEOUT)
+        except HfHubHTTPError as error:
+            if _status(error) not in BUSY:  # retrying those is left to it
+                raise
         damaged = isinstance(cached, str)
         path = Path(
             hub.hf_hub_download(repository, filename, revision=revision, force_download=damaged)
         )
-        if not is_intact(path, sha256):
+        if not _is_usable(path, sha256):
             path.resolve().unlink()  # the hub's cache holds a link and the file behind it
             path.unlink(missing_ok=True)
-            raise TokenlabError("The file that arrived has the wrong hash.")
+            fault = "has the wrong hash" if sha256 else "is not whole JSON"
+            raise TokenlabError(f"The file that arrived {fault}.")
     return path
 
 
 @contextmanager
 def _attempt(url: str, path: Path) -> Iterator[None]:
     """Allow a download unless offline, and turn any failure into one message."""
+    host = urlsplit(url).netloc
     try:
-        if os.environ.get("TOKENLAB_OFFLINE", "").lower() not in ("", "0", "false", "no"):
+        if is_offline():
             raise TokenlabError("TOKENLAB_OFFLINE is set.")
-        if url in _timed_out and time.monotonic() - _timed_out[url] < PAUSE:
+        if host in _timed_out and time.monotonic() - _timed_out[host] < PAUSE:
             raise TokenlabError("The server did not answer in time, less than a minute ago.")
         yield
     except Exception as error:  # two HTTP libraries and the hub's client share no narrower class
         if "Timeout" in type(error).__name__:
-            _timed_out[url] = time.monotonic()
+            _timed_out[host] = time.monotonic()
         wrong = " (the file there now is damaged, or another)" if os.path.lexists(path) else ""
         raise VocabularyUnavailable(
             f"Cannot download {url}. {_cause(error)} "
-            f"Try again later, or fetch it some other way and save it as {path}{wrong}."
+            f"{_remedy(error)}, or fetch it some other way and save it as {path}{wrong}."
         ) from None
 
 
-def _cause(error: Exception) -> str:
+def is_offline() -> bool:
+    """Whether the user has turned downloads off."""
+    return os.environ.get("TOKENLAB_OFFLINE", "").lower() not in ("", "0", "false", "no")
+
+
+def _status(error: Exception) -> int | None:
+    return getattr(getattr(error, "response", None), "status_code", None)
+
+
+def _remedy(error: Exception) -> str:
     kind = type(error).__name__
-    status = getattr(getattr(error, "response", None), "status_code", None)
+    if kind == "GatedRepoError":
+        return "Accept its licence on the repository's page and log in with `hf auth login`"
+    if is_offline() or kind == "OfflineModeIsEnabled":
+        return "Unset that"
+    if _status(error) in (401, 403, 404):
+        return "Check the name and your access"
+    return "Try again later"
+
+
+def _cause(error: Exception) -> str:
+    kind, status = type(error).__name__, _status(error)
     if isinstance(error, TokenlabError):
         return str(error)
+    if kind == "GatedRepoError":
+        return "The repository is gated."
     if status in (401, 403, 404):
         return f"The server answered {status}: the file is not there, is private, or is blocked."
     if status:

@@ -1,37 +1,48 @@
 """Downloading everything that the lessons use, ahead of time."""
 
 import filecmp
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from tokenlab.errors import TokenlabError
+from tokenlab.files import check_writable
 from tokenlab.sources import published, weights
 from tokenlab.sources.download import hub_file, is_intact, store, tiktoken_path
 from tokenlab.sources.reference import GPT2_URLS, gpt2_for_tiktoken
 
 
-def course_files(with_weights: bool = True) -> list[tuple[str, str, Callable[[], Path]]]:
-    """Each file's name, its place in a tokenlab cache, and a function that fetches it."""
-    hub: dict[str, Callable[[], Path]] = {}
-    for filename in published.GPT2_HASHES:
-        hub[f"{published.GPT2}/{filename}"] = partial(published.gpt2_file, filename)
+class Download(NamedTuple):
+    name: str
+    needed_for: str  # the name that `load` takes, if it is a tokenizer's
+    place: str  # within a tokenlab cache
+    get: Callable[[], Path]
+
+
+def downloads() -> Iterator[Download]:
+    """Every file that the course uses."""
+
+    def on_hub(name: str, needed_for: str, get: Callable[[], Path]) -> Download:
+        return Download(name, needed_for, f"hub/{name}", get)
+
+    for filename, needed_for in ("vocab.json", "gpt2"), ("merges.txt", "gpt2 for tiktoken"):
+        get = partial(published.gpt2_file, filename)
+        yield on_hub(f"{published.GPT2}/{filename}", needed_for, get)
     for repository in published.REPOSITORIES:
-        hub[f"{repository}/tokenizer.json"] = partial(hub_file, repository, "tokenizer.json")
-    hub[f"{published.QWEN}/tokenizer.json"] = partial(
-        hub_file, published.QWEN, "tokenizer.json", revision=published.QWEN_REVISION
-    )
-    files = [(name, f"hub/{name}", get) for name, get in hub.items()]
+        get = partial(hub_file, repository, "tokenizer.json")
+        yield on_hub(f"{repository}/tokenizer.json", repository, get)
+    get = partial(hub_file, published.QWEN, "tokenizer.json", revision=published.QWEN_REVISION)
+    yield on_hub(f"{published.QWEN}/tokenizer.json", "qwen2.5", get)
     for name in published.ENCODINGS:
         place = f"tiktoken/{tiktoken_path(published.encoding_url(name)).name}"
-        files.append((name, place, partial(published.encoding_file, name)))
+        yield Download(name, name, place, partial(published.encoding_file, name))
     for name, url in GPT2_URLS.items():
         place = f"tiktoken/{tiktoken_path(url).name}"
-        files.append((f"tiktoken's copy of {name}", place, partial(gpt2_for_tiktoken, name)))
-    if with_weights:
-        place = f"hub/{published.GPT2}/{weights.FILE}"
-        files.append(("GPT-2's weights", place, weights.weights_file))
-    return files
+        yield Download(f"tiktoken's copy of {name}", "", place, partial(gpt2_for_tiktoken, name))
+    place = f"hub/{published.GPT2}/{weights.FILE}"
+    yield Download("GPT-2's weights", "weights", place, weights.weights_file)
 
 
 def fetch(
@@ -41,8 +52,14 @@ def fetch(
 
     The files land in two libraries' caches. `copy_to` gathers them in one folder as well.
     """
+    if copy_to:
+        with suppress(OSError):  # the check says what is wrong
+            copy_to.mkdir(parents=True, exist_ok=True)
+        check_writable(copy_to / "hub")
     missing = []
-    for name, place, get in course_files(with_weights):
+    for name, needed_for, place, get in downloads():
+        if needed_for == "weights" and not with_weights:
+            continue
         try:
             path = get()
             if copy_to and not _same(path, copy_to / place):

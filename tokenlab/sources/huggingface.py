@@ -246,11 +246,18 @@ class HuggingFaceWordPiece(HuggingFaceTokenizer, WordPieceTokenizer):
         options = ["unk_token", "continuing_subword_prefix", "max_input_chars_per_word"]
         _refuse_options(model, "vocab", *options)
         vocab, (unknown, prefix, limit) = model["vocab"], [model[name] for name in options]
-        if sorted(vocab.values()) != list(range(len(vocab))):
-            raise Unsupported("a WordPiece vocabulary with gaps in its IDs")
         entries = sorted(vocab, key=vocab.get)
         self._fill(vocab, entries=entries, unknown=unknown, prefix=prefix, word_limit=limit)
         WordPieceTokenizer.__post_init__(self)
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        return dict(self.document["model"]["vocab"])  # there can be gaps between them
+
+    @cached_property
+    def _vocab(self) -> dict[int, bytes]:
+        added = {token.id: token.content.encode() for token in self.added_tokens}
+        return {self._ids[entry]: entry.encode() for entry in self.entries} | added
 
 
 @dataclass(frozen=True, repr=False)

@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Iterable
-from difflib import get_close_matches
 from functools import cache, lru_cache
 from pathlib import Path
 from types import EllipsisType
@@ -18,13 +17,14 @@ from tokenlab.sources import published
 from tokenlab.sources.bundled import bundled
 from tokenlab.sources.components import Unsupported, unspell_bytes
 from tokenlab.sources.download import hub_file
+from tokenlab.sources.foreign import refuse_foreign
 from tokenlab.sources.huggingface import MODELS, from_document
 from tokenlab.sources.ranked import TiktokenBPE, write_table
 from tokenlab.sources.text import marked_encoding, read_bytes
-from tokenlab.split import compile_pattern
+from tokenlab.split import check_pattern
 
 COURSE_FILE = bundled("data") / "course.json"
-NAMES = ["course", "gpt2", *published.ENCODINGS, "qwen2.5"]
+NAMES = ["course", "gpt2", *published.ENCODINGS, *published.VARIANTS, "qwen2.5"]
 NOTICE = "Vocabulary not available: "  # starts every notice, whatever the cause
 KINDS = saved.KINDS | {TiktokenBPE.kind: TiktokenBPE} | {cls.kind: cls for cls in MODELS.values()}
 
@@ -34,7 +34,7 @@ TokenizerOrName = Tokenizer | str | os.PathLike[str]
 def load(
     name_or_path: str | os.PathLike[str], *, pattern: str | EllipsisType | None = ...
 ) -> Tokenizer:
-    """The tokenizer with one of the `NAMES`, at a path, or in a Hugging Face repository.
+    """The tokenizer with one of the `NAMES`, at a path, of an OpenAI model, or in a repository.
 
     A .tiktoken file does not say how text is split, so it alone needs a `pattern`.
     """
@@ -46,18 +46,20 @@ def load(
     if name in NAMES:
         return _named(name)
     if os.path.lexists(path):
-        if is_table:
-            return _table_file(path, pattern)
-        return _json_file(path / "tokenizer.json" if path.is_dir() else path)
+        refuse_foreign(path := _file_in(path) if path.is_dir() else path)
+        return _table_file(path, pattern) if is_table else _json_file(path)
+    if (encoding := _encoding_of_model(name)) in NAMES:
+        return _named(encoding)
     if regex.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name) and not is_table and path.suffix != ".json":
         try:
             return _json_file(hub_file(name, "tokenizer.json"), name)
         except VocabularyUnavailable as error:
-            raise VocabularyUnavailable(f"{error}{_suggestion(name, cutoff=0.9)}") from None
+            raise VocabularyUnavailable(f"{error}{_suggestion(name)}") from None
     raise TokenlabError(
         f"There is no tokenizer or file named {str(name_or_path)!r:.200}.{_suggestion(name)} "
-        f'Use one of {", ".join(NAMES)}, a Hugging Face repository ("owner/name"), '
-        "or the path of a tokenizer.json, a .tiktoken file or a file written by tok.save()."
+        f"Use one of {', '.join(NAMES)}, an OpenAI model, a Hugging Face repository "
+        '("owner/name"), or the path of a tokenizer.json, a .tiktoken file or a file written by '
+        "tok.save()."
     )
 
 
@@ -94,13 +96,38 @@ def label(tokenizer: Tokenizer) -> str:
     return tokenizer.name or type(tokenizer).__name__
 
 
-def _suggestion(name: str, cutoff: float = 0.6) -> str:
+def _encoding_of_model(name: str) -> str:
+    """What tiktoken calls the encoding of an OpenAI model, or "" if it knows no such model."""
+    from tiktoken.model import encoding_name_for_model
+
+    if regex.search(r"(?i)[/\\]|\.[a-z]+$", name):  # tiktoken would take gpt-4-mine.json for one
+        return ""
+    try:
+        return encoding_name_for_model(name)
+    except KeyError:
+        return ""
+
+
+def _suggestion(name: str) -> str:
+    """A name that differs only by a slip. Models with like names can have unlike tokenizers."""
     known = {other.lower(): other for other in NAMES + published.REPOSITORIES}
     known |= {other.split("/")[1].lower(): other for other in published.REPOSITORIES[1:]}
-    known |= {"gpt-3.5": "cl100k_base", "gpt-4": "cl100k_base", "gpt-4o": "o200k_base"}
-    known |= {"gpt-2": "gpt2", "bert": "google-bert/bert-base-uncased", "t5": "google-t5/t5-small"}
-    nearest = [known[match] for match in get_close_matches(name.lower(), known, 1, cutoff)]
-    return f' Did you mean "{nearest[0]}"?' if nearest and nearest != [name] else ""
+    known |= {"bert": "google-bert/bert-base-uncased", "t5": "google-t5/t5-small"}
+    known |= {other.removesuffix("_base"): other for other in published.ENCODINGS}
+    known |= {"qwen": "qwen2.5"}
+    typed = name.lower()
+    known |= {typed: typed} if _encoding_of_model(typed) else {}
+    same_numbers = [k for k in known if regex.findall(r"\d", k) == regex.findall(r"\d", typed)]
+    # "cased" and "uncased" are two letters apart, so a slip is one letter at most.
+    slips = [k for k in same_numbers if regex.fullmatch(f"(?:{regex.escape(k)}){{e<=1}}", typed)]
+    nearest = [known[k] for k in ([typed] if typed in known else slips)]
+    return f' Did you mean "{nearest[0]}"?' if nearest and nearest[0] != name else ""
+
+
+def _file_in(folder: Path) -> Path:
+    """A model's tokenizer.json or, failing that, the file to explain."""
+    wanted = folder / "tokenizer.json"
+    return wanted if wanted.exists() else min(folder.glob("*.model"), default=wanted)
 
 
 def _named(name: str) -> Tokenizer:
@@ -115,7 +142,8 @@ def _named(name: str) -> Tokenizer:
 
 @cache
 def _encoding(path: Path, name: str) -> TiktokenBPE:
-    pattern, special, _ = published.ENCODINGS["r50k_base" if name == "gpt2" else name]
+    base, more = published.VARIANTS.get(name, ("r50k_base" if name == "gpt2" else name, {}))
+    pattern, special = published.ENCODINGS[base].pattern, published.ENCODINGS[base].special | more
     table = path.read_text("utf-8")
     if name == "gpt2":  # the same pieces as r50k_base, spelled another way
         vocab = json.loads(table)
@@ -135,10 +163,9 @@ def _table_file(path: Path, pattern: str | EllipsisType | None) -> Tokenizer:
             f"{path} does not say how text is split. Pass the pattern that it was trained with, "
             'as in load(path, pattern="cl100k").'
         )
-    if pattern is not None:
-        compile_pattern(pattern)
+    check_pattern(pattern)
     data = read_bytes(path, saved.MAX_FILE_BYTES)
-    table = data.decode(marked_encoding(data) or "utf-8", errors="replace").removeprefix("\ufeff")
+    table = data.decode(marked_encoding(data) or "utf-8", errors="replace")
     try:
         return TiktokenBPE(pattern, table=table, name=path.stem)
     except TokenlabError as error:
@@ -151,6 +178,11 @@ def _json_file(path: Path, name: str = "") -> Tokenizer:
 
 @lru_cache(maxsize=16)  # by content, so that a file which has changed is read again
 def _parsed(data: bytes, path: Path, name: str) -> Tokenizer:
+    if regex.match(rb"[\w+/]+=* \d+\r?\n", data):
+        raise TokenlabError(
+            f"Cannot load {path}: it is a list of ranks, as tiktoken writes. Make a copy ending "
+            'in .tiktoken, and load that with its pattern, as in load(path, pattern="cl100k").'
+        )
     document = saved.parse_json(data, path)
     if not (isinstance(document, dict) and isinstance(document.get("model"), dict)):
         return saved.rebuild(document, path, KINDS)

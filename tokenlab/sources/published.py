@@ -41,6 +41,30 @@ ENCODINGS = {
         "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d",
     ),
 }
+_HARMONY = {
+    199998: "startoftext",
+    200002: "return",
+    200003: "constrain",
+    200005: "channel",
+    200006: "start",
+    200007: "end",
+    200008: "message",
+    200012: "call",
+}
+# Encodings that are another's file with more special tokens.
+VARIANTS = {
+    "p50k_edit": (
+        "p50k_base",
+        {"<|fim_prefix|>": 50281, "<|fim_middle|>": 50282, "<|fim_suffix|>": 50283},
+    ),
+    "o200k_harmony": (
+        "o200k_base",
+        {
+            f"<|{_HARMONY.get(id, f'reserved_{id}')}|>": id
+            for id in [199998, *range(200000, 201088)]
+        },
+    ),
+}
 GPT2, GPT2_REVISION = "openai-community/gpt2", "607a30d783dfa663caf39e06633721c8d4cfcd7e"
 GPT2_HASHES = {
     "vocab.json": "196139668be63f3b5d6574427317ae82f612a97c5d1cdaf36ed2256dbf636783",
@@ -59,14 +83,19 @@ REPOSITORIES = [
 ]
 
 
+def base_of(name: str) -> str:
+    """The encoding whose file this one uses."""
+    return VARIANTS[name][0] if name in VARIANTS else name
+
+
 def encoding_url(name: str) -> str:
     """The address of one of OpenAI's .tiktoken files."""
-    return f"{OPENAI}/encodings/{name}.tiktoken"
+    return f"{OPENAI}/encodings/{base_of(name)}.tiktoken"
 
 
 def encoding_file(name: str) -> Path:
     """One of OpenAI's .tiktoken files, downloaded first if need be."""
-    return url_file(encoding_url(name), ENCODINGS[name].sha256)
+    return url_file(encoding_url(name), ENCODINGS[base_of(name)].sha256)
 
 
 def gpt2_file(filename: str) -> Path:

@@ -64,7 +64,8 @@ class TiktokenBPE(LoadedBPE):
         if not isinstance(ids, list | tuple) or not all(type(i) is int and i >= 0 for i in ids):
             raise TokenlabError(f"special_ids is {ids!r:.40}. List whole numbers.")
         object.__setattr__(self, "special_ids", tuple(ids))
-        if len(ids) != len(self.special_tokens) or self.vocab_size < len(self._ids) + len(ids):
+        entries = len(self._ids) + len(set(ids))  # o200k_harmony spells one special ID two ways
+        if len(ids) != len(self.special_tokens) or self.vocab_size < entries:
             raise TokenlabError("Each piece and each special token needs an ID of its own.")
 
     @cached_property  # type: ignore[misc]  # a field of BPETokenizer, here worked out on first use

@@ -13,7 +13,7 @@ from tokenlab.errors import TokenlabError, VocabularyUnavailable
 from tokenlab.sources import published
 from tokenlab.sources.download import is_intact, store, tiktoken_path
 from tokenlab.sources.huggingface import HuggingFaceBPE
-from tokenlab.sources.named import TokenizerOrName, label, notice, resolve
+from tokenlab.sources.named import NOTICE, TokenizerOrName, label, resolve
 from tokenlab.sources.ranked import TiktokenBPE, write_table
 from tokenlab.split import PATTERNS, compile_pattern
 
@@ -57,23 +57,28 @@ def to_tiktoken(tok: TokenizerOrName) -> "tiktoken.Encoding":
     return encoding
 
 
-def prepare_tiktoken(name: str) -> bool:
-    """Make `tiktoken.get_encoding(name)` need no network, or print a notice and return False.
+def fetch_for_tiktoken(name: str) -> None:
+    """Make `tiktoken.get_encoding(name)` need no network, or raise `VocabularyUnavailable`.
 
     tiktoken's own download has no time-out, and its cache is a temporary folder unless
     TIKTOKEN_CACHE_DIR is set. So this sets it, for this process.
     """
-    if name not in (names := ["gpt2", *published.ENCODINGS]):
+    if name not in (names := ["gpt2", *published.ENCODINGS, *published.VARIANTS]):
         raise TokenlabError(f"No encoding is named {name!r:.40}. Use one of: {', '.join(names)}.")
-    try:
-        if name == "gpt2":
-            paths = [gpt2_for_tiktoken(filename) for filename in GPT2_URLS]
-        else:
-            paths = [published.encoding_file(name)]
-    except VocabularyUnavailable:
-        print(notice(name), file=sys.stderr)
-        return False
+    if name == "gpt2":
+        paths = [gpt2_for_tiktoken(filename) for filename in GPT2_URLS]
+    else:
+        paths = [published.encoding_file(name)]
     os.environ["TIKTOKEN_CACHE_DIR"] = str(paths[0].parent)
+
+
+def prepare_tiktoken(name: str) -> bool:
+    """Like `fetch_for_tiktoken`, but it prints a notice and returns False if a file is missing."""
+    try:
+        fetch_for_tiktoken(name)
+    except VocabularyUnavailable as error:
+        print(f"{NOTICE}{name}, for tiktoken. {error}", file=sys.stderr)
+        return False
     return True
 
 

@@ -1,24 +1,17 @@
 """Reading text from files as people really save them. An encoding is never guessed silently."""
 
 import codecs
+import json
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
-
-import regex
 
 from tokenlab.errors import TokenlabError
 from tokenlab.files import checked_path
 
 MAX_TEXT_BYTES = 2**28
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
+MARKED = ("utf-8-sig", "utf-16", "utf-32")  # the codecs that read a byte-order mark
 SIGNATURES = {
     b"%PDF-": "a PDF",
     b"{\\rtf": "a Rich Text (RTF) document",
@@ -34,7 +27,7 @@ class NotText(TokenlabError):
     """A file that no encoding would make readable."""
 
     def __init__(self, name: str, kind: str) -> None:
-        super().__init__(f"{name} is {kind}, not plain text. Save its text as a UTF-8 .txt file.")
+        super().__init__(f"{name} is {kind}. Save its text as a plain UTF-8 .txt file.")
 
 
 def read_text(path: str | os.PathLike[str], encoding: str | None = None) -> str:
@@ -43,7 +36,7 @@ def read_text(path: str | os.PathLike[str], encoding: str | None = None) -> str:
     A byte-order mark settles the encoding. Without one it is UTF-8, unless you name another.
     """
     path = checked_path(path)
-    return decode_text(read_bytes(path), str(path), encoding)
+    return decode_text(read_bytes(path), str(path), encoding, 'use read_text(path, encoding="{}")')
 
 
 def read_bytes(path: Path, limit: int = MAX_TEXT_BYTES) -> bytes:
@@ -67,29 +60,26 @@ def read_stream(stream: BinaryIO, name: str, limit: int = MAX_TEXT_BYTES) -> byt
 
 def marked_encoding(data: bytes) -> str | None:
     """The encoding that a byte-order mark at the start declares, if there is one."""
-    return next((encoding for mark, encoding in MARKS.items() if data.startswith(mark)), None)
+    return found if (found := json.detect_encoding(data)) in MARKED else None
 
 
-def decode_text(data: bytes, name: str, encoding: str | None = None) -> str:
-    """What `read_text` makes of a file's bytes. Messages call the file `name`."""
+def decode_text(data: bytes, name: str, encoding: str | None = None, naming: str = "") -> str:
+    """What `read_text` makes of a file's bytes. Messages call the file `name`.
+
+    `naming` says how to name an encoding where the user is, if they can, with {} for the name.
+    """
     for signature, kind in SIGNATURES.items():
         if data.startswith(signature):
             raise NotText(name, kind)
-    marked = marked_encoding(data)
-    chosen = marked or encoding or "utf-8"
+    chosen = marked_encoding(data) or encoding or "utf-8"
     try:
-        text = data.decode(chosen).removeprefix("\ufeff")
+        text = data.decode(chosen)
     except (LookupError, TypeError):
         raise TokenlabError(f"No encoding is named {chosen!r}. Use one such as cp1252.") from None
     except UnicodeError as error:
-        if marked or _mostly_utf8(data):
-            raise TokenlabError(
-                f"{name} is {marked or 'utf-8'} text that is cut short, damaged or mixed with "
-                f"another encoding ({error}). Mend it in an editor, and save it as UTF-8."
-            ) from None
-        raise _wrong_encoding(data, name, chosen) from None
-    if "\0" in text or (not marked and not encoding and _only_passes_for_utf8(text)):
-        raise _wrong_encoding(data, name, chosen)
+        raise _unreadable(data, name, chosen, getattr(error, "start", 0), naming) from None
+    if "\0" in text:
+        raise _unreadable(data, name, chosen, data.find(0), naming)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -111,42 +101,23 @@ def _check_size(size: int, name: str, limit: int) -> None:
         raise TokenlabError(f"{name} is over the limit of {limit >> 20} MiB. Use a smaller file.")
 
 
-def _mostly_utf8(data: bytes) -> bool:
-    """Whether whole UTF-8 characters, ASCII aside, outnumber the broken ones."""
-    text = data.decode("utf-8", errors="replace")
-    beyond_ascii = len(text) - len(text.encode("ascii", errors="ignore"))
-    return beyond_ascii > 3 * text.count("\ufffd") > 0
+def _unreadable(data: bytes, name: str, tried: str, place: int, naming: str) -> TokenlabError:
+    """The error for bytes that would not decode. It quotes a guess, and nothing is read by one."""
+    import chardet
 
-
-def _only_passes_for_utf8(text: str) -> bool:
-    """UTF-16 Russian or Thai, and ISO-2022 Japanese, are valid UTF-8 full of control codes."""
-    start = text[:4096]
-    return len(regex.findall(r"[\x01-\x06\x0e-\x19]", start)) > len(start) / 4 or "\x1b$" in text
-
-
-def _wrong_encoding(data: bytes, name: str, tried: str) -> TokenlabError:
-    from charset_normalizer import from_bytes
-
-    matches = [match for match in from_bytes(data) if "\0" not in str(match)]
-    if not matches and b"\0" in data:
-        return NotText(name, "a binary file (it holds NUL bytes)")
-    # A short text fits several encodings. Offer the best fit, and any common one that fits too.
-    fits = {other: match for match in matches for other in match.could_be_from_charset}
-    common = [other for other in ("cp1252", "cp932") if other in fits]  # Western; Shift-JIS
-    best = [
-        match.encoding for match in matches[:1] if not {*common} & {*match.could_be_from_charset}
-    ]
-    likely = sorted(common + best, key=lambda other: -fits[other].coherence) or ["cp1252"]
-    guesses = " or ".join(f"{other} ({_glimpse(data, other)!r})" for other in likely)
-    return TokenlabError(
-        f"{name} is not {tried} text. It may be {guesses}. Save it as UTF-8, or name the encoding "
-        f'that reads right: read_text(path, encoding="{likely[0]}") or --encoding {likely[0]}.'
-    )
-
-
-def _glimpse(data: bytes, encoding: str) -> str:
-    """A few words, from the first place where encodings disagree."""
-    text = data.decode(encoding, errors="replace")
-    found = regex.search(r"[^\x00-\x7f]", text)
-    start = max(found.start() - 10, 0) if found else 0
-    return text[start : start + 40]
+    start = max(place - 20_000, 0) // 4 * 4  # UTF-32 has four bytes to a character
+    guess = chardet.detect(data[start : place + 20_000])["encoding"]
+    if not guess and b"\0" in data and tried not in MARKED:
+        return NotText(name, "a binary file, or UTF-16 with no byte-order mark (it holds NULs)")
+    fault = f"{name} cannot be read as {tried.removesuffix('-sig')}, at byte {place:,}."
+    mend = "cut short, damaged or mixed with another encoding"
+    with suppress(LookupError):  # the detector knows encodings that Python lacks
+        if guess and tried not in MARKED and codecs.lookup(guess) != codecs.lookup(tried):
+            guess = codecs.lookup(guess).name
+            glimpse = data[max(place - 12, 0) // 4 * 4 : place + 28].decode(guess, "replace")
+            or_name = f", or {naming.format(guess)}" if naming else ""
+            return TokenlabError(
+                f"{fault} It may be {guess}, which gives {glimpse!r}. If that reads right, save it "
+                f"as UTF-8{or_name}. If not, it is in a third encoding, or is {mend}."
+            )
+    return TokenlabError(f"{fault} It is {mend}. Mend it in an editor, and save it as UTF-8.")

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 
 from tokenlab.errors import VocabularyUnavailable
-from tokenlab.sources.download import by_hand_path, hub_file
+from tokenlab.sources.download import by_hand_path, hub_file, is_offline
 from tokenlab.sources.published import GPT2, GPT2_REVISION
 
 Weights = Mapping[str, NDArray[np.float32]]
@@ -27,7 +27,7 @@ def weights_file() -> Path:
     from huggingface_hub import try_to_load_from_cache
 
     cached = try_to_load_from_cache(GPT2, FILE, revision=GPT2_REVISION)
-    if not isinstance(cached, str) and not by_hand_path(GPT2, FILE).exists():
+    if not (isinstance(cached, str) or by_hand_path(GPT2, FILE).exists() or is_offline()):
         print(ANNOUNCEMENT, file=sys.stderr)
     return hub_file(GPT2, FILE, revision=GPT2_REVISION, sha256=SHA256, progress=True)
 

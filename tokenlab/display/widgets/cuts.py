@@ -42,7 +42,8 @@ def four_ways(text: str) -> Experiment:
         rows = zip(cuts, bars(counts), bars(spans, "{:.2f}", ORANGE), strict=True)
         html = table(["", "Symbols", "Characters per symbol"], rows)
         for name, pieces in cuts.items():
-            html += heading(name) + chips([Token(0, piece) for piece in pieces], limit=120)
+            tokens = [Token(0, piece) for piece in pieces]
+            html += heading(name) + chips(tokens, limit=120, noun="symbols")
         return html
 
     return Experiment("One text, cut four ways", draw, text=text_box(text))

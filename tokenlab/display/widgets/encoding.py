@@ -1,16 +1,22 @@
 """Lesson 05: how a word is encoded, step by step, under each of several split patterns."""
 
-from collections.abc import Mapping
-from itertools import pairwise
+import heapq
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import groupby, pairwise
 
 import ipywidgets as w
 
-from tokenlab.bpe import BPETokenizer, Pair, Word, merge
+from tokenlab.bpe import BPETokenizer, Word
 from tokenlab.display.chips import chip, chips, counted
 from tokenlab.display.html import BLUE, GREEN, GREY, heading, note, table
 from tokenlab.display.widgets.experiment import Experiment, labelled, text_box
+from tokenlab.display.widgets.long_text import first_chunks
 
-MOST_CHARACTERS = 40
+MOST_CHARACTERS = 40  # that are drawn
+
+Step = tuple[str, int | None, list[Word]]  # a label, the ID just made, and each chunk's IDs
 
 
 def encoding_steps(tokenizers: Mapping[str, BPETokenizer], text: str) -> Experiment:
@@ -18,18 +24,15 @@ def encoding_steps(tokenizers: Mapping[str, BPETokenizer], text: str) -> Experim
     step = w.IntSlider(4 * MOST_CHARACTERS, 0, 4 * MOST_CHARACTERS, **labelled("Step"))
 
     def draw(text: str, tokenizer: BPETokenizer, **_: int) -> str:
-        html = note(f"Using the first {MOST_CHARACTERS} characters.") * (
-            len(text) > MOST_CHARACTERS
-        )
-        text = text[:MOST_CHARACTERS]
-        chunks = tokenizer.split(text)
+        every_chunk = tokenizer.split(tokenizer.normalize(text))
+        chunks, left_out = first_chunks(every_chunk, MOST_CHARACTERS)
         steps = _steps(tokenizer, chunks)
         at_end, last = step.value == step.max, len(steps) - 1
         step.max = last
         if at_end:  # stay there as the text changes
             step.value = last
-        rows = [_row(tokenizer, new, words) for new, words in steps[: step.value + 1]]
-        html += heading(f"Split into {counted(len(chunks), 'chunk')}")
+        rows = [_row(tokenizer, *made) for made in steps[: step.value + 1]]
+        html = heading(f"Split into {counted(len(every_chunk), 'chunk')}") + left_out
         html += " ".join(chip(chunk.encode(), GREY) for chunk in chunks)
         html += heading("Merges, earliest learned first") + table([], rows)
         if step.value < last:
@@ -43,25 +46,31 @@ def encoding_steps(tokenizers: Mapping[str, BPETokenizer], text: str) -> Experim
     return Experiment("Encoding, step by step", draw, text=word, tokenizer=choice, step=step)
 
 
-def _steps(tokenizer: BPETokenizer, chunks: list[str]) -> list[tuple[int | None, list[Word]]]:
-    """Each new ID in the order learned, with all the chunks as they stand once it is made."""
-    made: dict[int, Pair] = {}
-    for chunk in chunks:
-        for before, after in pairwise(tokenizer.encode_steps(chunk)):
-            (new,) = set(after) - set(before)
-            made[new] = tokenizer.merges[new - 256]
-    words = [tuple(chunk.encode()) for chunk in chunks]
-    steps: list[tuple[int | None, list[Word]]] = [(None, words)]
-    for new in sorted(made):
-        words = [merge(word, made[new], new) for word in words]
-        steps.append((new, words))
+def _steps(tokenizer: BPETokenizer, chunks: list[str]) -> list[Step]:
+    """The bytes, then each merge in the order learned, with all the chunks as it leaves them."""
+    numbers = {id: number for number, id in enumerate(tokenizer.merged_ids, start=1)}
+    histories = [list(tokenizer.encode_steps(chunk)) for chunk in chunks]
+
+    def merges_in(place: int) -> Iterator[tuple[float, int, int, Word]]:
+        for before, after in pairwise(histories[place]):
+            (new,) = Counter(after) - Counter(before)
+            yield numbers.get(new, math.inf), new, place, after
+
+    words = [history[0] for history in histories]
+    steps: list[Step] = [("bytes", None, words.copy())]
+    in_order = heapq.merge(*map(merges_in, range(len(chunks))))
+    for new, changes in groupby(in_order, key=lambda change: change[1]):
+        for *_, place, word in changes:
+            words[place] = word
+        label = f"merge&nbsp;{numbers[new]:,}" if new in numbers else "looked&nbsp;up&nbsp;whole"
+        steps.append((label, new, words.copy()))
     return steps
 
 
-def _row(tokenizer: BPETokenizer, new: int | None, words: list[Word]) -> tuple[str, str]:
+def _row(tokenizer: BPETokenizer, label: str, new: int | None, words: list[Word]) -> list[str]:
     def drawn(id: int) -> str:
-        colour = GREEN if id == new else GREY if id < 256 else BLUE
-        return chip(tokenizer.vocab[id], colour, strong=id == new)
+        piece = tokenizer.vocab[id]
+        colour = GREEN if id == new else GREY if len(piece) == 1 else BLUE
+        return chip(piece, colour, strong=id == new)
 
-    label = "bytes" if new is None else f"merge&nbsp;{new - 255:,}"
-    return label, " ¦ ".join(" ".join(map(drawn, word)) for word in words)
+    return [label, " ¦ ".join(" ".join(map(drawn, word)) for word in words)]

@@ -1,17 +1,34 @@
 """What every widget shares: controls above, a view below, and a static form for stored lessons."""
 
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import ipywidgets as w
 
-from tokenlab.display.html import RED, SKY, box, code, note
+from tokenlab.display.html import RED, SKY, WIDGET_VIEW, box, code, note
+from tokenlab.display.widgets.long_text import MOST_CHARACTERS, check_length
 from tokenlab.errors import TokenlabError, checked_text
 
-MOST_CHARACTERS = 5000
+EDGE = f"4px solid {SKY}"
 
 
-class Experiment(w.VBox):  # type: ignore[misc]
+class Pictured:
+    """Gives a widget a still picture, which a page shows when it has no kernel."""
+
+    model_id: str
+    still_picture: Callable[..., str]
+    _ipython_display_ = None  # ipywidgets 7 has one, which would outrank the method below
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        live = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+        forms = {WIDGET_VIEW: live, "text/plain": repr(self)}
+        if "google.colab" in sys.modules:  # it is not known to prefer the widget to the picture
+            return forms
+        return forms | {"text/html": self.still_picture()}
+
+
+class Experiment(Pictured, w.VBox):  # type: ignore[misc]
     """Shows `draw(**values of the controls)`, which returns HTML, again whenever one changes.
 
     `rows` arranges the controls, with any buttons or pictures, if one to a row will not do.
@@ -22,11 +39,13 @@ class Experiment(w.VBox):  # type: ignore[misc]
         title: str,
         draw: Callable[..., str],
         rows: Sequence[w.Widget] | None = None,
+        most_characters: int = MOST_CHARACTERS,
         **controls: w.Widget,
     ) -> None:
         self.title, self.draw, self.controls = title, draw, controls
-        self.view = w.HTML()
-        layout = w.Layout(border_left=f"4px solid {SKY}", padding="4px 12px")
+        self.most_characters, self.view = most_characters, w.HTML()
+        layout = w.Layout(padding="4px 12px")
+        layout.border_left = EDGE  # ipywidgets 7 lacks this, and would warn of it as an argument
         super().__init__([*(rows or controls.values()), self.view], layout=layout)
         self.add_class("tokenlab-experiment")
         for control in controls.values():
@@ -36,26 +55,21 @@ class Experiment(w.VBox):  # type: ignore[misc]
         self.redraw()
 
     def redraw(self, change: object = None) -> None:
-        values, notice = {name: control.value for name, control in self.controls.items()}, ""
-        for name, value in values.items():
-            if isinstance(self.controls[name], w.Text | w.Textarea):
-                values[name] = checked_text(value[:MOST_CHARACTERS])
-                if len(value) > MOST_CHARACTERS:
-                    notice = note(
-                        f"Using the first {MOST_CHARACTERS:,} of {len(value):,} characters."
-                    )
+        values = {name: control.value for name, control in self.controls.items()}
         try:
-            self.view.value = notice + self.draw(**values)
+            for name, value in values.items():
+                if isinstance(self.controls[name], w.Text | w.Textarea):
+                    check_length(value, self.most_characters)
+                    values[name] = checked_text(value)
+            self.view.value = self.draw(**values)
         except TokenlabError as error:
             self.view.value = box(code(str(error)), RED)
         except Exception as error:  # Jupyter would send it to a log that nobody has open
             self.view.value = box(code(f"Unexpected {type(error).__name__}: {error}"), RED)
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+    def still_picture(self) -> str:
         still = note(f"{self.title}. This is a still picture: run the lesson to get the controls.")
-        html = f'<div style="border-left:4px solid {SKY};padding:4px 12px">{still}{self.view.value}'
-        live = super()._repr_mimebundle_(**options)
-        return {**live, "text/html": f"{html}</div>", "text/plain": repr(self)}
+        return f'<div style="border-left:{EDGE};padding:4px 12px">{still}{self.view.value}</div>'
 
     def __repr__(self) -> str:
         return f"<Experiment: {self.title}>"

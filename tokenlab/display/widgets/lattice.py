@@ -7,13 +7,14 @@ from itertools import accumulate, pairwise
 import ipywidgets as w
 from matplotlib.patches import Arc
 
-from tokenlab.display.chips import chip, counted, spell
+from tokenlab.display.chips import chip, chips, counted, spell
 from tokenlab.display.html import BLUE, GREY, ORANGE, RED, bar, code, heading, note, table
 from tokenlab.display.plots import INK, Chart
 from tokenlab.display.widgets.experiment import Experiment, labelled
-from tokenlab.unigram import UNKNOWN_PENALTY, UnigramTokenizer, lattice, viterbi
+from tokenlab.display.widgets.long_text import first_chunks
+from tokenlab.unigram import UNKNOWN_PENALTY, UnigramTokenizer, lattice, look_up, viterbi
 
-MOST_LETTERS = 24
+MOST_LETTERS = 24  # that are drawn
 CUTS_LISTED = 5
 
 Edge = tuple[int, int]
@@ -47,41 +48,56 @@ def lattice_paths(tokenizer: UnigramTokenizer, text: str) -> Experiment:
     """The lattice of a word, as it stands in mid-sentence, and its likeliest cuts."""
     every_score = dict(tokenizer.piece_scores)
     unknown_score = min(every_score.values(), default=0) - UNKNOWN_PENALTY
+    ids = {entry: id for id, entry in enumerate(tokenizer.entries)}
 
     def draw(text: str, without: str) -> str:
         if not text.strip():
             return note("Type a word.")
         whole = " " + text.strip()
-        chunks = tokenizer.split(whole)
-        word = next(chunk for chunk in chunks if chunk.strip())[:MOST_LETTERS]
+        every_chunk = tokenizer.split(tokenizer.normalize(whole))
+        chunks, html = first_chunks(every_chunk, MOST_LETTERS)
         struck = {
             form for piece in without.replace("␣", " ").split() for form in (piece, " " + piece)
         }
-        pieces = [word[start:end] for start, end in lattice(word, every_score)]
+        if len(every_chunk) > 1:
+            html = (
+                note("With a space in front, this is several chunks. Each has its own lattice.")
+                + html
+            )
+        html += "".join(draw_chunk(chunk, struck) for chunk in chunks)
+        key = "Each box is a piece, with its score. Orange, in a heavy frame: the best path."
+        if any(letter not in every_score for chunk in chunks for letter in chunk):
+            key += " Red: a character that is not in the vocabulary. A run of them is one [UNK]."
+        tokens = tokenizer.tokenize(whole)
+        title = f"What encode gives{', with nothing removed' * bool(struck)}"
+        html += note(key) + heading(f"{title}: {counted(len(tokens), 'token')}")
+        return html + chips(tokens, unknown_id=tokenizer.unknown_id)
+
+    def draw_chunk(word: str, struck: set[str]) -> str:
+        pieces = [word[start:end] for start, end in lattice(word, every_score, len(word))]
         scores = {
             piece: every_score.get(piece, unknown_score)
             for piece in pieces
             if len(piece) == 1 or piece not in struck
         }
-        edges = list(lattice(word, scores))
+        edges = list(lattice(word, scores, len(word)))
         cuts, total, ways = best_cuts(word, scores)
         rows = [
             (
-                " ".join(chip(piece.encode(), BLUE if rank else ORANGE) for piece in cut),
+                " ".join(
+                    chip(tokenizer.vocab[id], BLUE if rank else ORANGE)
+                    for id in look_up(cut, ids, tokenizer.unknown_id)
+                ),
                 f"{score:.1f}",
                 f"{bar(share := math.exp(score - total), width=90)}&nbsp;{share:.1%}",
             )
             for rank, (score, cut) in enumerate(cuts)
         ]
-        key = "Each box is a piece, with its score. Orange, in a heavy frame: the best path."
-        if unknown_score in scores.values():
-            key += " Red: a character that is not in the vocabulary, and becomes [UNK]."
-        if word.strip() != whole.strip():
-            key += f" Showing only the first chunk, up to {MOST_LETTERS} characters."
         return (
-            heading(f"{counted(len(edges), 'arc')}, {counted(ways, 'path')}")
+            heading(
+                f"{spell(word.encode())}: {counted(len(edges), 'arc')}, {counted(ways, 'path')}"
+            )
             + _boxes(word, edges, scores, _edges(cuts[0][1]), unknown_score)
-            + note(key)
             + table(["Likeliest cuts", "Score", "Share"], rows)
         )
 
@@ -95,7 +111,7 @@ def best_cuts(text: str, scores: Mapping[str, float]) -> tuple[Ranked, float, in
     best: list[Ranked] = [[] for _ in range(len(text) + 1)]
     best[0].append((0.0, ()))
     total, ways = [0.0] + [-math.inf] * len(text), [1] + [0] * len(text)
-    for start, end in lattice(text, scores):
+    for start, end in lattice(text, scores, len(text)):
         piece = text[start:end]
         longer = [(score + scores[piece], (*cut, piece)) for score, cut in best[start]]
         best[end] = sorted(best[end] + longer, key=lambda item: -item[0])[:CUTS_LISTED]

@@ -15,6 +15,7 @@ from tokenlab.display.widgets.experiment import Experiment, labelled, text_box
 from tokenlab.word import split_words
 from tokenlab.wordpiece import Pair, Word, characters, merge
 
+WORD_LIMIT = 100  # WordPiece's own
 MOST_MERGES = 60
 MOST_TOKENS_DRAWN = 120
 
@@ -27,6 +28,10 @@ def merge_rules(text: str, merges: int = 0) -> Experiment:
     def draw(text: str, merges: int) -> str:
         words, runs = _train(text)
         key = "Grey: one character. Blue: learned. Ties go by spelling."
+        if too_long := len(split_words(text)) - len(words):
+            key += (
+                f" Left out, for having over {WORD_LIMIT} characters: {counted(too_long, 'word')}."
+            )
         panels = [_panel(rule, words, steps, merges) for rule, steps in runs.items()]
         return columns(*panels) + note(key)
 
@@ -60,7 +65,7 @@ def merges_by_count(words: Mapping[Word, int]) -> Iterator[Step]:
 
 @lru_cache(maxsize=8)
 def _train(text: str) -> tuple[list[Word], dict[str, list[Step]]]:
-    words = [characters(word) for word in split_words(text) if len(word) <= 100]
+    words = [characters(word) for word in split_words(text) if len(word) <= WORD_LIMIT]
     counts = Counter(words)
     return words, {
         "count": list(islice(merges_by_count(counts), MOST_MERGES + 1)),
@@ -89,7 +94,7 @@ def _panel(rule: str, words: Sequence[Word], steps: Sequence[Step], made: int) -
         + " ".join(learned)
         + note("The text now:")
         + " ".join(drawn)
-        + " …" * (len(pieces) > MOST_TOKENS_DRAWN)
+        + note(f"Showing the first {MOST_TOKENS_DRAWN} tokens.") * (len(pieces) > len(drawn))
     )
     return f'<div dir="ltr" style="max-width:250px;line-height:2.1">{html}</div>'
 

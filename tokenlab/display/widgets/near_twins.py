@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Hashable, Sequence
 from difflib import SequenceMatcher
+from itertools import zip_longest
 
 import ipywidgets as w
 
@@ -12,7 +13,7 @@ from tokenlab.display.html import BLUE, GREY, ORANGE, code, heading, note, table
 from tokenlab.display.widgets.experiment import Experiment, labelled, text_box
 from tokenlab.sources.named import label
 
-MOST_CHARACTERS = 100
+MOST_DRAWN = 100
 MOST_NAMES = 6
 
 
@@ -20,17 +21,17 @@ def near_twins(tokenizers: Sequence[Tokenizer], first: str, second: str) -> Expe
     """Two boxes of text, with the tokens and the characters that differ between them marked."""
 
     def draw(first: str, second: str, tokenizer: Tokenizer) -> str:
-        too_long = max(len(first), len(second)) > MOST_CHARACTERS
-        html = note(f"Using the first {MOST_CHARACTERS} characters of each.") * too_long
-        first, second = first[:MOST_CHARACTERS], second[:MOST_CHARACTERS]
         a, b = tokenizer.tokenize(first), tokenizer.tokenize(second)
-        only_a, only_b = _unshared(a, b)
-        html += _row("First", a, only_a, BLUE) + _row("Second", b, only_b, ORANGE)
+        drawn, only_a, only_b = _line_up(a, b)
+        html = _row("First", a, drawn, only_a, BLUE) + _row("Second", b, drawn, only_b, ORANGE)
         if first == second:
             return html + note("The texts are identical.")
-        in_first, in_second = _unshared(first, second)
+        looked_at, in_first, in_second = _line_up(first, second)
         rows = [("First", _names(first, in_first)), ("Second", _names(second, in_second))]
-        return html + heading("Characters that the other text lacks") + table([], rows)
+        html += heading("Characters that do not line up with the other text") + table([], rows)
+        if (longest := max(len(first), len(second))) > len(looked_at):
+            html += note(f"These are from characters {_span(looked_at, longest)}.")
+        return html
 
     options = [(label(tokenizer), tokenizer) for tokenizer in tokenizers]
     return Experiment(
@@ -42,23 +43,37 @@ def near_twins(tokenizers: Sequence[Tokenizer], first: str, second: str) -> Expe
     )
 
 
-def _unshared(a: Sequence[Hashable], b: Sequence[Hashable]) -> tuple[list[int], list[int]]:
-    """The positions in each sequence that are left over once the two are lined up."""
-    steps = SequenceMatcher(None, a, b, autojunk=False).get_opcodes()
+def _line_up(a: Sequence[Hashable], b: Sequence[Hashable]) -> tuple[range, list[int], list[int]]:
+    """Line up the stretch where the two first differ. Give its places, and each one's leftovers."""
+    longest = max(len(a), len(b))
+    differ = next((i for i, (x, y) in enumerate(zip_longest(a, b)) if x != y), 0)
+    start = max(min(differ - MOST_DRAWN // 5, longest - MOST_DRAWN), 0)
+    stop = start + MOST_DRAWN
+    ahead = stop + MOST_DRAWN  # what is last in one stretch may come just after the other
+    steps = SequenceMatcher(None, a[start:ahead], b[start:ahead], autojunk=False).get_opcodes()
     changes = [step for step in steps if step[0] != "equal"]
     return (
-        [i for _, start, end, _, _ in changes for i in range(start, end)],
-        [i for _, _, _, start, end in changes for i in range(start, end)],
+        range(start, stop),
+        [start + i for _, low, high, _, _ in changes for i in range(low, min(high, MOST_DRAWN))],
+        [start + i for _, _, _, low, high in changes for i in range(low, min(high, MOST_DRAWN))],
     )
 
 
-def _row(name: str, tokens: list[Token], unshared: list[int], colour: str) -> str:
+def _span(places: range, total: int) -> str:
+    return f"{places.start + 1:,} to {min(places.stop, total):,} of {total:,}"
+
+
+def _row(name: str, tokens: list[Token], places: range, unshared: list[int], colour: str) -> str:
     drawn = " ".join(
         chip(token.piece, colour if i in unshared else GREY, token.id, strong=i in unshared)
-        for i, token in enumerate(tokens)
+        for i, token in zip(places, tokens[places.start :], strict=False)
     )
-    title = heading(f"{name}: {counted(len(tokens), 'token')}, {len(unshared)} not shared")
-    return f'{title}<div dir="ltr" style="line-height:2.1">{drawn}</div>'
+    title, marked = f"{name}: {counted(len(tokens), 'token')}", f"{len(unshared)} not shared"
+    if places.start or len(tokens) > places.stop:
+        html = heading(title) + note(f"Showing tokens {_span(places, len(tokens))}, {marked}.")
+    else:
+        html = heading(f"{title}, {marked}")
+    return f'{html}<div dir="ltr" style="line-height:2.1">{drawn}</div>'
 
 
 def _names(text: str, positions: list[int]) -> str:

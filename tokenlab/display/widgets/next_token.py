@@ -37,7 +37,10 @@ def next_token(weights: Weights, prompt: str) -> Experiment:
     tok = load("gpt2")
 
     def draw(prompt: str, healing: bool) -> str:
-        cut = note(f"The model gets the last {LONGEST_PROMPT} characters.")
+        size = counted(len(tok.encode(prompt)), "token")
+        cut = note(
+            f"Your prompt is {size}. The model gets only the last {LONGEST_PROMPT} characters."
+        )
         cut, prompt = cut * (len(prompt) > LONGEST_PROMPT), prompt[-LONGEST_PROMPT:]
         ids = tok.encode(prompt)
         kept, probabilities = (

@@ -11,7 +11,7 @@ from tokenlab.display.html import GREY, ORANGE, code, heading, note
 from tokenlab.display.widgets.experiment import Experiment, labelled, text_box
 from tokenlab.measure.ngram import Floats, NgramModel
 
-MOST_CHARACTERS = 120
+MOST_CHARACTERS = 20_000  # the model is asked about every byte
 MOST_BARS = 120
 HIGHEST = 8.5  # bits: above the entropy of any guess at a byte
 PIXELS_A_BIT = 8
@@ -26,15 +26,12 @@ def patching(
     def draw(text: str, threshold: float) -> str:
         if not text:
             return note("Type some text to cut into patches.")
-        too_long = len(text) > MOST_CHARACTERS
-        html = note(f"Using the first {MOST_CHARACTERS} characters.") * too_long
-        text = text[:MOST_CHARACTERS]
         data, entropies = text.encode(), entropies_of(text)
         patches = cut_patches(data, entropies, threshold)
-        count = "1 patch" if len(patches) == 1 else f"{len(patches)} patches"
+        count = "1 patch" if len(patches) == 1 else f"{len(patches):,} patches"
         size = f"{len(data) / len(patches):.1f} bytes per patch"
-        html += heading(f"{counted(len(data), 'byte')} in {count}: {size}")
-        html += chips([Token(0, patch) for patch in patches])
+        html = heading(f"{counted(len(data), 'byte')} in {count}: {size}")
+        html += chips([Token(0, patch) for patch in patches], noun="patches")
         html += heading("Entropy before each byte")
         html += note(
             f"The first byte starts a patch, as does each orange bar, over {threshold:g} bits."
@@ -46,7 +43,8 @@ def patching(
         return html + note(f"Showing the first {MOST_BARS} bytes.") * (len(data) > MOST_BARS)
 
     slider = w.FloatSlider(2.5, min=0, max=HIGHEST, step=0.25, **labelled("Threshold"))
-    return Experiment("Entropy patching", draw, text=text_box(text), threshold=slider)
+    box = text_box(text)
+    return Experiment("Entropy patching", draw, None, MOST_CHARACTERS, text=box, threshold=slider)
 
 
 def _bar(byte: int, bits: float, starts_patch: bool) -> str:

@@ -26,7 +26,7 @@ def side_by_side(names: Iterable[TokenizerOrName], text: str) -> Experiment:
                 parts = [Token(0, chunk.encode()) for chunk in tokenizer.split(text)]
             counts.append(len(parts))
             rows += heading(f"{label(tokenizer)}: {counted(len(parts), stage)}")
-            rows += chips(parts, ids=ids and stage == "token", limit=MOST_CHIPS)
+            rows += chips(parts, ids=ids and stage == "token", limit=MOST_CHIPS, noun=f"{stage}s")
         labels = [note(label(tokenizer)) for tokenizer in tokenizers]
         summary = zip(labels, bars(counts), strict=True)
         size = f"{counted(len(text), 'character')}, {counted(len(text.encode()), 'byte')}"

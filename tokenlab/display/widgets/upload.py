@@ -1,52 +1,67 @@
 """A button that takes a text file from the learner's computer. Lessons 06 and 15."""
 
+from pathlib import Path
 from typing import Any
 
 import ipywidgets as w
+from anywidget import AnyWidget
+from traitlets import Int, List
 
 from tokenlab.display.html import RED, box, code, note
-from tokenlab.display.widgets.experiment import MOST_CHARACTERS
+from tokenlab.display.widgets.experiment import Pictured
+from tokenlab.display.widgets.long_text import check_length
 from tokenlab.errors import TokenlabError
 from tokenlab.sources.text import decode_text
 
-# Jupyter's server drops a message of over 10 MiB before it gets here, so say so beforehand.
-INVITATION = "A plain text file, under 10 MB."
+MOST_BYTES = 10_000_000  # Jupyter's server takes no message of over 10 MiB
+LIMIT = f"{MOST_BYTES // 10**6} MB"
 
 
-class Upload(w.HBox):  # type: ignore[misc]
-    """Keeps the last readable file in `text`, and puts its beginning in the box `into`, if any."""
+class FileButton(AnyWidget):
+    _esm = Path(__file__).with_suffix(".js").read_text("utf-8")
+    most_bytes = Int(MOST_BYTES).tag(sync=True)
+    value: Any = List().tag(sync=True, echo_update=False)
+
+
+class Upload(Pictured, w.HBox):  # type: ignore[misc]
+    """Keeps the last readable file in `name` and `text`, and puts it in the box `into`, if any."""
 
     def __init__(self, into: w.Textarea | None = None) -> None:
-        self.text, self.into = "", into
-        self.button = w.FileUpload(description="Upload", layout={"flex": "none"})
-        self.status = w.HTML(note(INVITATION))
+        self.name, self.text, self.into = "", "", into
+        self.button = FileButton(layout={"flex": "none"})
+        self.status = w.HTML(
+            note(f"A plain text file, of up to {LIMIT if into is None else '1 MB'}.")
+        )
         super().__init__([self.button, self.status])
         self.button.observe(self._read, "value")
 
     def _read(self, change: object) -> None:
-        if not self.button.value:
-            return
-        name, content = self.button.value[0]["name"], self.button.value[0]["content"]
-        try:
-            text = decode_text(bytes(content), name)
-            if not text:
-                raise TokenlabError(f"{name} is empty. Choose a file with some text in it.")
-        except TokenlabError as error:
-            self.status.value = box(code(str(error)), RED)
-            return
-        self.text, message = text, f"Read {len(text):,} characters from {name}."
-        if self.into is not None:
-            self.into.value = text[:MOST_CHARACTERS]
-            message += f" Using the first {MOST_CHARACTERS:,}." * (len(text) > MOST_CHARACTERS)
-        self.status.value = note(message)
+        for file in self.button.value:
+            try:
+                self.text, self.name = self._text_of(file), file["name"]
+            except TokenlabError as error:
+                self.status.value = box(code(f"{file['name']} was not used. {error}"), RED)
+                return
+            if self.into is not None:
+                self.into.value = self.text
+            self.status.value = note(f"Read {len(self.text):,} characters from {self.name}.")
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        still = note("Run the lesson to get an upload button here.")
-        return {
-            **super()._repr_mimebundle_(**options),
-            "text/html": still,
-            "text/plain": repr(self),
-        }
+    def _text_of(self, file: dict[str, Any]) -> str:
+        if file["size"] > MOST_BYTES:
+            raise TokenlabError(
+                f"It is over the limit of {LIMIT}. Choose a smaller file, "
+                'or read this one in a cell, with tokenlab.read_text("its path").'
+            )
+        if file["content"] is None:
+            raise TokenlabError("The browser could not open it. Choose another file.")
+        if not (text := decode_text(bytes(file["content"]), "It")):
+            raise TokenlabError("It is empty. Choose a file with some text in it.")
+        if self.into is not None:
+            check_length(text)
+        return text
+
+    def still_picture(self) -> str:
+        return note("Run the lesson to get an upload button here.")
 
     def __repr__(self) -> str:
         return "<Upload>"

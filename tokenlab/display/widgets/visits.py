@@ -89,6 +89,6 @@ def _picked_out(words: list[Word], merges: list[Pair], vocab: list[bytes]) -> st
         ]
         drawn.append("".join(chips))
         if (room := room - len(cut)) < 0:
-            drawn.append(note(f"Only the first {MOST_TOKENS_DRAWN} tokens are drawn."))
+            drawn.append(note(f"Showing the first {MOST_TOKENS_DRAWN} tokens."))
             break
     return f'<div style="line-height:2">{" &nbsp; ".join(drawn)}</div>'

@@ -2,7 +2,7 @@
 
 from tokenlab.base import UNKNOWN, Token
 from tokenlab.display.chips import chips, counted, spell
-from tokenlab.display.html import code, heading
+from tokenlab.display.html import code, heading, note
 from tokenlab.display.widgets.experiment import Experiment, size_slider, text_box
 from tokenlab.word import WordTokenizer
 
@@ -24,7 +24,8 @@ def word_cap(tokenizer: WordTokenizer, text: str) -> Experiment:
             + chips(tokens, unknown_id=0)
             + heading(f"Lost: {len(lost):,} of {counted(len(tokens), 'token')} ({share:.0%})")
             + listed
-            + " …" * (len(set(lost)) > 60)
+            + note(f"Showing the first 60 of {len(set(lost)):,} lost words.")
+            * (len(set(lost)) > 60)
         )
 
     cap = size_slider(sizes, min(sizes, key=lambda size: abs(size - 2000)), "Vocabulary")

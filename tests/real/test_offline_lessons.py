@@ -1,0 +1,65 @@
+"""Every lesson runs to its end, and stays true, where downloads fail."""
+
+import re
+
+import pytest
+from lesson_runs import gather, pictures_of, run_cells, stored_cells, text_of
+
+from tokenlab import TokenlabError
+from tokenlab.course import missing, solution
+from tokenlab.course.refresh import TIMED, refresh
+from tokenlab.course.start import lessons
+from tokenlab.sources import named
+from tokenlab.sources.fetch import downloads
+
+WATCH_NETWORK = """import sys
+_calls = []
+sys.addaudithook(lambda e, a: e in ("socket.getaddrinfo", "socket.connect") and _calls.append(a))"""
+HAS = {
+    "nothing": [],
+    "only GPT-2's vocab.json": ["gpt2"],
+    "all but GPT-2": ["cl100k_base", "o200k_base", "qwen2.5", missing.BERT, missing.SMOLLM],
+}
+RUNS = [
+    pytest.param(path, has, id=f"{path.stem}, {title}", marks=[pytest.mark.network] * bool(has))
+    for path in lessons()
+    for title, has in HAS.items()
+    if (needs := missing.NEEDS.get(path.name[:2])) and (not has or {*has} & {*needs})
+]
+
+
+@pytest.mark.parametrize(("path", "has"), RUNS)
+def test_a_lesson_runs_to_its_end(path, has, tmp_path, request):
+    if has:
+        request.getfixturevalue("fetched")
+    gather(tmp_path / "cache", has)
+    request.getfixturevalue("empty_cache")
+    cells = stored_cells(path)
+    names = re.findall(r'\bcheck\("(\w+)"', "".join(cell.source for cell in cells))
+    solved = [f'{solution(name).text}\ncheck("{name}", my_{name})' for name in names]
+    sources = [WATCH_NETWORK, *(cell.source for cell in cells), *solved, "_calls"]
+    _, notice, *outputs, calls = run_cells(tmp_path, *sources)
+
+    lacks = {*missing.NEEDS[path.name[:2]]} - {*has}
+    listed = [f"  {file.name}" for file in downloads() if file.needed_for in lacks]
+    assert text_of(notice) == "\n".join([missing.NOTICE, *listed, missing.ADVICE, ""])
+    assert "tokenlab fetch" in text_of(notice) and text_of(calls) == "[]"
+    assert all(text_of(verdict).startswith("✓ Correct") for verdict in outputs[-len(names) :])
+    leaves_some_out = path.name[:2] == "15" or (path.name[:2] == "10" and "gpt2" in has)
+    for cell, shown in zip(cells[1:], outputs, strict=False):
+        text = text_of(shown).removeprefix(f"{missing.STORED}\n")
+        assert not re.search(f"Traceback|{named.NOTICE}|{missing.SKIPPED}", text), cell.source
+        assert "Unexpected " not in str(pictures_of(shown))  # a widget's word for its own error
+        if not leaves_some_out and TIMED not in cell.metadata.get("tags", []):
+            assert text == text_of(cell.outputs), cell.source
+
+
+def test_refresh_refuses_to_store_a_notice(empty_cache, tmp_path):
+    copy = tmp_path / lessons()[0].name
+    source = (
+        lessons()[0].read_text("utf-8").replace("show(tok, sample()", "show('o200k_base', sample()")
+    )
+    copy.write_text(source, "utf-8")
+    with pytest.raises(TokenlabError, match="left as it was"):
+        refresh(copy)
+    assert copy.read_text("utf-8") == source

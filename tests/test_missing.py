@@ -1,0 +1,50 @@
+"""The guard on a lesson's cells, in a kernel. real/test_offline_lessons.py runs whole lessons."""
+
+import pytest
+from lesson_runs import run_cells, stored_cells, text_of
+
+from tokenlab import TokenlabError
+from tokenlab.course import fetch_files, missing
+from tokenlab.course.start import lessons
+
+
+def stored(number, start):
+    cells = stored_cells(lessons()[number])
+    return next(cell for cell in cells if cell.source.startswith(start))
+
+
+def test_the_learners_own_cells_get_the_truth(empty_cache, tmp_path):
+    first, loads = stored(8, "import").source, stored(8, "bert = load")
+    outputs = run_cells(
+        tmp_path,
+        first,
+        loads.source + "  # a remark changes nothing",
+        'show(bert, "my own words")',
+        'load("google-t5/t5-small")',
+        "two = 1 + 1\ntwo",
+        "two;",
+        "mistyped",
+        "import tokenlab.course.missing as m; m.NEEDS.clear()\n" + first,  # now it finds all
+        "bert",
+    )
+    _, replayed, skipped, cause, value, quiet, mistyped, again, unguarded = outputs
+    assert replayed[0].text == f"{missing.STORED}\n"
+    assert replayed[1].data == loads.outputs[0].data
+    assert text_of(skipped) == f"{missing.SKIPPED}\n"
+    assert "t5-small" in text_of(cause) and "TOKENLAB_OFFLINE is set" in text_of(cause)
+    assert (text_of(value), quiet, again) == ("2", [], [])
+    assert mistyped[0].ename == unguarded[0].ename == "NameError"
+
+
+def test_an_older_copy_of_lesson_12_keeps_its_results(empty_cache, tmp_path):
+    imports = stored(12, "import").source.partition("fetch_files(")[0]
+    older = "from tokenlab.course.replay import weights_or_stored_outputs as get\nweights = get()"
+    cell = stored(12, "tok, table")
+    notice, replayed = run_cells(tmp_path, f"{imports}{older}\nassert not weights", cell.source)
+    assert "GPT-2's weights" in text_of(notice)
+    assert text_of(replayed) == f"{missing.STORED}\n{text_of(cell.outputs)}"
+
+
+def test_an_unknown_lesson_is_refused():
+    with pytest.raises(TokenlabError, match='such as "07"'):
+        fetch_files(7)

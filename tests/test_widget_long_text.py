@@ -1,0 +1,92 @@
+"""Count all of it, draw some of it, and say so."""
+
+import pandas as pd
+import pytest
+from widget_checks import reads
+
+from tokenlab import ByteTokenizer, UnigramTokenizer, WordTokenizer, length_curve, load
+from tokenlab.display.widgets.bills import bills
+from tokenlab.display.widgets.budget import same_budget
+from tokenlab.display.widgets.cuts import four_ways, playground
+from tokenlab.display.widgets.dial import dial
+from tokenlab.display.widgets.encoding import encoding_steps
+from tokenlab.display.widgets.lattice import lattice_paths
+from tokenlab.display.widgets.long_text import MOST_CHARACTERS
+from tokenlab.display.widgets.merge_rules import merge_rules
+from tokenlab.display.widgets.near_twins import near_twins
+from tokenlab.display.widgets.patching import patching
+from tokenlab.display.widgets.side_by_side import side_by_side
+from tokenlab.display.widgets.stepper import stepper
+from tokenlab.display.widgets.visits import work_of_a_merge
+from tokenlab.display.widgets.word_cap import word_cap
+from tokenlab.measure.ngram import NgramModel
+from tokenlab.sources.bundled import sample
+
+FARM, COURSE = sample("farm"), load("course")
+LONG = " ".join([FARM] * 12 + [f"kiwi{n}" for n in range(300)])
+WORDS, UNIGRAM = WordTokenizer.train(FARM), UnigramTokenizer.train(FARM, 100)
+TOKENS, LETTERS = len(COURSE.encode(LONG)), len("".join(LONG.split()))
+DISTINCT = sum(len(chunk.encode()) for chunk in set(COURSE.split(LONG)))
+CURVES = pd.DataFrame({"farm": length_curve(COURSE, FARM)})
+MODEL = NgramModel.train(ByteTokenizer(), FARM)
+# Each widget on the long text, and a count that needs all of it.
+WIDGETS = {
+    "playground": (lambda: playground(LONG), f"{TOKENS:,} tokens"),
+    "four_ways": (lambda: four_ways(LONG), f"Subwords (course) {TOKENS:,}"),
+    "word_cap": (lambda: word_cap(WORDS, LONG), f"of {len(WORDS.encode(LONG)):,} tokens"),
+    "stepper": (lambda: stepper(LONG), f"{LETTERS:,} tokens"),
+    "encoding": (lambda: encoding_steps({"course": COURSE}, LONG), f"left: {TOKENS:,} tokens"),
+    "dial": (
+        lambda: dial(COURSE, CURVES, LONG),
+        f"entries: {len(COURSE.truncate(1024).encode(LONG)):,} tokens",
+    ),
+    "side_by_side": (lambda: side_by_side([COURSE], LONG), f"course: {TOKENS:,} tokens"),
+    "merge_rules": (lambda: merge_rules(LONG), f"By count: {LETTERS:,} tokens"),
+    "lattice": (
+        lambda: lattice_paths(UNIGRAM, LONG),
+        f"gives: {len(UNIGRAM.encode(' ' + LONG)):,} tokens",
+    ),
+    "near_twins": (lambda: near_twins([COURSE], LONG, "a"), f"First: {TOKENS:,} tokens"),
+    "patching": (
+        lambda: patching(MODEL, lambda data, *_: [data], LONG),
+        f"{len(LONG.encode()):,} bytes in 1 patch",
+    ),
+    "budget": (lambda: same_budget({"mine": COURSE}, COURSE, LONG), f"entries: {TOKENS:,} tokens"),
+}
+
+
+@pytest.mark.parametrize(("make", "count"), WIDGETS.values(), ids=WIDGETS)
+def test_all_is_counted_and_some_is_drawn(make, count):
+    assert len(LONG) > 5000
+    assert count in (text := reads(make())) and "Showing " in text
+
+
+def test_visits_are_counted_in_all_of_it():
+    widget = work_of_a_merge(LONG)
+    widget.controls["number"].value = 1
+    assert f"every word {DISTINCT:,}" in reads(widget) and "Showing " in reads(widget)
+
+
+def test_a_premium_is_that_of_both_whole_texts():
+    premiums = pd.DataFrame({"ByteTokenizer": [2.0]}, index=["German"])
+    text = reads(bills([ByteTokenizer()], premiums, "a" * 4000, "b" * 10_000))
+    assert "Your pair ByteTokenizer 2.50×" in text and "10,000 against 4,000" in text
+
+
+def test_twins_that_differ_only_at_the_far_end():
+    text = reads(near_twins([COURSE], f"{LONG} jam", f"{LONG} j\u0430m"))
+    assert "identical" not in text and "CYRILLIC SMALL LETTER A" in text
+    assert f"of {TOKENS + len(COURSE.encode(' jam')):,}," in text
+
+
+def test_an_early_insertion_marks_nothing_at_the_edge_of_what_is_drawn():
+    text = reads(near_twins([ByteTokenizer()], LONG, f"#{LONG}"))
+    assert ", 0 not shared" in text and ", 1 not shared" in text
+
+
+def test_past_the_limit_nothing_is_counted():
+    widget = playground("a" * (MOST_CHARACTERS + 1))
+    assert reads(widget) == (
+        "The text has 1,000,001 characters, and this widget takes up to 1,000,000. "
+        "Use a part of it."
+    )

@@ -1,0 +1,152 @@
+"""Calling a learner's function so that the notebook survives, whatever the function does.
+
+It runs on a thread of its own while the caller watches the clock. Signals would not work on
+Windows, and another process could not see the notebook's variables.
+"""
+
+import inspect
+import io
+import os
+import re
+import sys
+import sysconfig
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from functools import cache
+from pathlib import Path
+from types import FrameType
+from typing import Any, NamedTuple, NoReturn
+
+import psutil
+
+SECONDS = 2.0  # on the learner's own lines: far beyond any answer to cases this small
+PATIENCE = 60.0  # seconds in all, since one call of a library may be a download
+MOST_MEMORY = 10**9  # bytes
+MOST_PRINTED = 1000  # characters that are kept
+TICK = 0.05
+_LIBRARIES = ("<frozen", sysconfig.get_path("stdlib"), f"{Path(__file__).parents[1]}{os.sep}")
+
+
+class Stopped(BaseException):
+    """Stands in for the answer of a function that did not finish."""
+
+
+class Attempt(NamedTuple):
+    """What a function returned, or else the exception that ended it, and how its printing began."""
+
+    answer: Any
+    printed: str
+
+
+def attempt(function: Callable[..., Any], *arguments: Any, seconds: float = SECONDS) -> Attempt:
+    """Call the function within the limits. A generator's answer is the list of what it yields."""
+    run = _Run(function, arguments)
+    with redirect_stdout(run.printed), redirect_stderr(run.printed), _stand_ins(function):
+        try:
+            run.start()
+            reason = run.watch(seconds)
+        finally:  # also when the learner interrupts the kernel
+            run.stop()
+    return Attempt(Stopped(reason) if reason else run.answer, run.printed.text)
+
+
+@cache
+def is_library(filename: str) -> bool:
+    """Whether the code in this file is someone else's, and not the learner's."""
+    return filename.startswith(_LIBRARIES) or bool(re.search("(site|dist)-packages", filename))
+
+
+class _Run(threading.Thread):
+    def __init__(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+        super().__init__(daemon=True)
+        self.function, self.arguments = function, arguments
+        self.answer: Any = None
+        self.printed = _Beginning()  # kept here, since Python 3.11 crashes if it goes in mid-print
+        self.frame: FrameType | None = None  # the learner's latest
+        self.steps, self.in_library, self.must_stop = 0, False, False
+
+    def run(self) -> None:
+        sys.settrace(self.step)
+        try:
+            answer = self.function(*self.arguments)
+            self.answer = list(answer) if inspect.isgenerator(answer) else answer
+        except BaseException as error:
+            self.answer = None if self.must_stop else error  # it would keep the variables alive
+        self.frame = None
+
+    def watch(self, seconds: float) -> str:
+        """Wait until the function ends, or else say why it must be stopped."""
+        memory, started = psutil.Process().memory_info().rss, time.monotonic()
+        own_time = 0.0
+        while True:
+            steps, before = self.steps, time.monotonic()
+            self.join(TICK)
+            if not self.is_alive():
+                return ""
+            now = time.monotonic()
+            if self.steps > steps or not self.in_library:
+                own_time += now - before
+            if own_time > seconds or now - started > PATIENCE:
+                return f"still running after {now - started:.0f} seconds"
+            if psutil.Process().memory_info().rss > memory + MOST_MEMORY:
+                return f"still running, and using over {MOST_MEMORY // 10**9} GB of memory"
+
+    def stop(self) -> None:
+        self.must_stop = True
+        if frame := self.frame:
+            frame.f_trace_opcodes = True  # `while True: pass` never comes to a next line
+            self.join(TICK)
+
+    def step(self, frame: FrameType, event: str, argument: object) -> Any:
+        """Python calls this as each function begins, and before each of the learner's lines."""
+        self.in_library = is_library(frame.f_code.co_filename)
+        if self.in_library:
+            return None
+        self.frame = frame
+        if self.must_stop:
+            _halt(frame)
+        self.steps += 1
+        return self.step
+
+
+def _halt(frame: FrameType) -> NoReturn:
+    """We can raise only once, and a bare `except:` would swallow it. So there, sleep for ever."""
+    codes = [caller.f_code for caller, _ in traceback.walk_stack(frame)]
+    if any(code.co_exceptiontable and not is_library(code.co_filename) for code in codes):
+        threading.Event().wait()
+    raise Stopped
+
+
+class _Beginning(io.TextIOBase):
+    text = ""
+
+    def write(self, text: str) -> int:
+        self.text += text[: MOST_PRINTED - len(self.text)]
+        return len(text)
+
+
+@contextmanager
+def _stand_ins(function: Callable[..., Any]) -> Iterator[None]:
+    """In a notebook, `input` would wait, `exit` would end the kernel and `display` would flood."""
+    names = getattr(inspect.unwrap(function), "__globals__", {})
+    stand_ins = {"input": _no_input, "exit": sys.exit, "quit": sys.exit, "display": print}
+    ipythons = {
+        name: names[name]
+        for name in stand_ins
+        if str(getattr(names.get(name), "__module__", "")).startswith("IPython")
+    }
+    replaced = [name for name in stand_ins if name in ipythons or name not in names]
+    names.update({name: stand_ins[name] for name in replaced})
+    try:
+        yield
+    finally:
+        for name in replaced:
+            names.pop(name, None)
+        names.update(ipythons)
+
+
+def _no_input(prompt: object = "") -> NoReturn:
+    raise EOFError("Nobody is there to type. Use the function's arguments in place of input().")

@@ -1,0 +1,122 @@
+"""How every lesson meets a download that it cannot have: one notice, then on to the end.
+
+A cell that needs a missing file shows the output that is stored with the lesson. Otherwise Run All
+would stop there, and wipe results from a page that cannot compute them again.
+"""
+
+import ast
+import json
+import sys
+from types import TracebackType
+from typing import Any
+
+from tokenlab.errors import TokenlabError, VocabularyUnavailable
+from tokenlab.sources import published
+from tokenlab.sources.bundled import lessons
+
+_, _, SMOLLM, BERT, BERT_CASED, T5, _ = published.REPOSITORIES
+GPTS = ["gpt2", "cl100k_base", "o200k_base"]
+NEEDS = {
+    "07": [*GPTS, "gpt2 for tiktoken", "qwen2.5", SMOLLM],
+    "08": [BERT, BERT_CASED],
+    "09": [T5],
+    "10": GPTS,
+    "11": GPTS,
+    "12": ["gpt2", "weights"],
+    "15": ["gpt2", "o200k_base"],
+}
+NOTICE = "This lesson could not download:"
+ADVICE = """You can still go on to the end, and the exercises work. A cell that needs a missing
+file shows the result that is stored with the lesson, or leaves that tokenizer out.
+To get the files, connect to the internet and run the lesson again. If they are still missing,
+run `!tokenlab fetch` in a new cell: it says why, and what to do."""
+GUARD = "_guard"
+STORED = "Stored output, not computed here:"
+SKIPPED = "This cell needs a file that could not be downloaded. See the notice at the top."
+
+
+def fetch_files(lesson: str) -> None:
+    """Download what a lesson needs, such as "07". Say what is missing, and prepare to go on."""
+    if lesson not in [path.name[:2] for path in lessons()]:
+        raise TokenlabError(f'There is no lesson {lesson!r:.20}. Pass its number, such as "07".')
+    # These are slow to import, and lessons 00-06 download nothing.
+    from IPython.core.getipython import get_ipython
+
+    from tokenlab.sources.fetch import downloads
+
+    missing = []
+    for file in downloads():
+        if file.needed_for in NEEDS.get(lesson, ()):
+            try:
+                file.get()
+            except VocabularyUnavailable:
+                missing.append(f"  {file.name}")
+    if missing:
+        print(NOTICE, *missing, ADVICE, sep="\n", file=sys.stderr)
+    if shell := get_ipython():
+        shell.ast_transformers = [t for t in shell.ast_transformers if type(t) is not CellGuard]
+        if missing:
+            shell.ast_transformers.append(guard := CellGuard(lesson, shell.user_ns))
+            shell.user_ns[GUARD] = guard
+
+
+class CellGuard(ast.NodeTransformer):
+    """IPython hands it each cell, to be run as `with _guard: ...`."""
+
+    def __init__(self, lesson: str, variables: dict[str, Any]) -> None:
+        (path,) = (path for path in lessons() if path.name.startswith(lesson))
+        cells = json.loads(path.read_text("utf-8"))["cells"]
+        self.stored = {
+            ast.dump(ast.parse("".join(cell["source"]))): cell["outputs"]
+            for cell in cells
+            if cell["cell_type"] == "code"
+        }
+        self.variables = variables
+        self.unset: set[str] = set()  # the names that skipped cells would have defined
+
+    def visit_Module(self, cell: ast.Module) -> ast.Module:
+        if not cell.body:
+            return cell
+        self.outputs, self.defines = self.stored.get(ast.dump(cell)), _names_defined(cell)
+        guarded: Any = ast.parse(f"_shown = None\nwith {GUARD}: _shown = ...\n_shown")
+        block = guarded.body[1]
+        if isinstance(last := cell.body[-1], ast.Expr):  # IPython displays only a last expression
+            block.body[0].value = last.value
+            cell.body[-1] = block.body[0]
+        block.body = cell.body
+        return guarded  # type: ignore[no-any-return]
+
+    def __enter__(self) -> None:
+        for name in self.unset:
+            if self.variables.get(name, "") is None:  # see replay.py
+                del self.variables[name]
+
+    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> bool:
+        lacks_name = isinstance(error, NameError) and error.name in self.unset
+        if not (lacks_name or isinstance(error, VocabularyUnavailable)):
+            return False
+        self.unset |= self.defines
+        if self.outputs is None:  # the learner wrote or changed this cell
+            print(SKIPPED if lacks_name else error, file=sys.stderr)
+        elif self.outputs:
+            _show_stored(self.outputs)
+        return True
+
+
+def _names_defined(cell: ast.Module) -> set[str]:
+    named = [node for node in ast.walk(cell) if isinstance(node, ast.Name | ast.FunctionDef)]
+    assigned = {n.id for n in named if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    return assigned | {n.name for n in named if isinstance(n, ast.FunctionDef)}
+
+
+def _show_stored(outputs: list[Any]) -> None:
+    from IPython.display import clear_output, publish_display_data
+
+    clear_output()  # type: ignore[no-untyped-call]
+    print(STORED, flush=True)
+    for output in outputs:
+        if "text" in output:
+            print("".join(output["text"]), end="", flush=True)
+        else:
+            data = {kind: "".join(lines) for kind, lines in output["data"].items()}
+            publish_display_data(data, output["metadata"])  # type: ignore[no-untyped-call]
