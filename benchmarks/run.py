@@ -175,14 +175,12 @@ def memory(_):
         ],
     }
     commands = [["count"], ["train", "-o", "out.json", "--force", "--vocab-size=8192"]]
-    header("One file of 50 MB: peak MB, and CPU s", "File", "`count`", "`train`", "Limit")
+    header("One file of 50 MB: peak MB", "File", "`count`", "`train`", "Limit")
     for title, (name, text, *options) in files.items():
         Path(name).write_bytes(text.encode())
         runs = [job("command", *command, name, *options) for command in commands]
         verdict = "met" if all(run["peak"] < MOST_MB for run in runs) else "missed"
-        row(
-            title, *(f"{run['peak']:.0f}, {run['cpu']:.0f}" for run in runs), f"{MOST_MB} {verdict}"
-        )
+        row(title, *(f"{run['peak']:.0f}" for run in runs), f"{MOST_MB} {verdict}")
 
 
 def awkward(_):

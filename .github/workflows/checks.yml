@@ -34,3 +34,28 @@ jobs:
           path: |
             build/site
             build/screenshots
+
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: windows-latest, python: "3.13", bin: .venv/Scripts }
+          - { os: macos-latest, python: "3.15", bin: .venv/bin }
+          - { os: macos-15-intel, python: "3.12", bin: .venv/bin }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+      - run: python start.py --install test
+      - run: ${{ matrix.bin }}/python -m pytest -m "not network"
+      - run: ${{ matrix.bin }}/python -m pytest --nbval notebooks/0[0-6]_*.ipynb
+      - run: ${{ matrix.bin }}/python tests/try_wheel.py

@@ -11,12 +11,13 @@ from tokenlab.errors import checked_texts
 from tokenlab.sources.huggingface import HuggingFaceBPE, HuggingFaceTokenizer
 from tokenlab.sources.named import TokenizerOrName, available, label
 from tokenlab.split import PATTERNS
-from tokenlab.split_fast import LONG_STRETCH, stretches
+from tokenlab.split_fast import stretches
 
 if TYPE_CHECKING:
     import pandas as pd
 
 COLUMNS = ["vocabulary", "tokens", "characters per token", "unknown %", "round trip"]
+PART = 500_000  # characters that are encoded at a time
 NEAR = 200  # characters on each side of a cut, which must encode apart as they do together
 
 
@@ -90,7 +91,7 @@ def separable_parts(tokenizer: Tokenizer, text: str) -> Iterator[str]:
         yield text  # someone's own pattern can look any distance ahead
         return
     start = cut = 0
-    for stretch in stretches(text, LONG_STRETCH):
+    for stretch in stretches(text, PART):
         cut += len(stretch)
         left, right, encode = stretch[-NEAR:], text[cut : cut + NEAR], tokenizer.encode
         if not right or encode(left) + encode(right) == encode(left + right):
