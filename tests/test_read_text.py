@@ -79,6 +79,11 @@ def test_damaged_unicode_is_not_taken_for_another_encoding(file, data):
         read_text(file(data))
 
 
+def test_a_stray_nul_is_named(file):
+    with pytest.raises(TokenlabError, match="NUL"):
+        read_text(file(FRENCH.encode() + b"\0"))
+
+
 def word_file():
     with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
         archive.writestr("word/document.xml", "<p>berries</p>")

@@ -81,3 +81,13 @@ def test_prose_has_no_fields(text):
 def test_a_fault_is_named(text, message):
     with pytest.raises(TokenlabError, match=message):
         read(text)
+
+
+def test_a_table_typed_with_spaces_after_its_commas():
+    assert read('id, text\n1, plums\n2, "ripe, red"') == ["plums", "ripe, red"]
+    assert read("id,text\n1,    indented") == ["    indented"]
+
+
+def test_a_remark_above_json_lines_is_named():
+    with pytest.raises(TokenlabError, match=r"Line 1 of a\.jsonl"):
+        list(field_texts('# posts\n{"text": "a"}', "a.jsonl", "text"))

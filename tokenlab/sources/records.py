@@ -7,13 +7,12 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from pathlib import PurePath
 
 from tokenlab.errors import TokenlabError
 
 SEPARATORS = ",;\t|"  # a spreadsheet picks one by its user's country
 HEADER_WITHIN = 20  # lines: a title and notes may stand above the header
-TABLE_ENDINGS = (".csv", ".tsv")
+JSON_ENDINGS, TABLE_ENDINGS = (".jsonl", ".ndjson"), (".csv", ".tsv")
 
 
 class NoSuchField(TokenlabError):
@@ -32,15 +31,15 @@ def field_texts(text: str, name: str, field: str) -> Iterator[str]:
     >>> list(field_texts('id;text\\n1;"Ripe; red"\\n', "a.csv", "text"))
     ['Ripe; red']
     """
-    return (_from_json if _is_json(text) else _from_table)(text, name, field)
+    return (_from_json if _is_json(text, name) else _from_table)(text, name, field)
 
 
 def field_names(text: str, name: str) -> list[str]:
     """The fields of a file that holds records, and none for any other."""
-    if _is_json(text):
+    if _is_json(text, name):
         with suppress(TokenlabError):
             return list(next(_json_records(text, name))[1])
-    elif PurePath(name).suffix.lower() in TABLE_ENDINGS:
+    elif name.lower().endswith(TABLE_ENDINGS):
         return [cell.strip() for cell in _likely_header(text) if cell.strip()]
     return []
 
@@ -50,7 +49,9 @@ def listed(fields: list[str]) -> str:
     return ", ".join(f"{field:.40}" for field in fields[:20]) + ", ..." * (len(fields) > 20)
 
 
-def _is_json(text: str) -> bool:
+def _is_json(text: str, name: str) -> bool:
+    if name.lower().endswith(JSON_ENDINGS) and text.strip():
+        return True
     return bool(re.match(r'\s*(\[\s*)?\{\s*["}]', text))
 
 
@@ -122,7 +123,9 @@ def _from_table(text: str, name: str, field: str) -> Iterator[str]:
         raise TokenlabError(f"{name} has several columns named {field!r}. Rename the others.")
     if len(header) == 1:
         separator = "\0"  # one column has no separator, and no text holds this
-    rows = csv.reader(islice(_lines(text), above, None), delimiter=separator, strict=True)
+    spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])  # typed by hand
+    lines = islice(_lines(text), above, None)
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=spaced, strict=True)
     done = above
     try:
         for cells in rows:

@@ -111,6 +111,8 @@ def _unreadable(data: bytes, name: str, tried: str, place: int, naming: str) -> 
         return NotText(name, "a binary file, or UTF-16 with no byte-order mark (it holds NULs)")
     fault = f"{name} cannot be read as {tried.removesuffix('-sig')}, at byte {place:,}."
     mend = "cut short, damaged or mixed with another encoding"
+    if 0 in data[place : place + 1]:
+        mend = "spoiled by a NUL character, which no text holds"
     with suppress(LookupError):  # the detector knows encodings that Python lacks
         if guess and tried not in MARKED and codecs.lookup(guess) != codecs.lookup(tried):
             guess = codecs.lookup(guess).name
@@ -118,6 +120,6 @@ def _unreadable(data: bytes, name: str, tried: str, place: int, naming: str) -> 
             or_name = f", or {naming.format(guess)}" if naming else ""
             return TokenlabError(
                 f"{fault} It may be {guess}, which gives {glimpse!r}. If that reads right, save it "
-                f"as UTF-8{or_name}. If not, it is in a third encoding, or is {mend}."
+                f"as UTF-8{or_name}. If not, it is in a third encoding or is {mend}."
             )
     return TokenlabError(f"{fault} It is {mend}. Mend it in an editor, and save it as UTF-8.")
