@@ -227,11 +227,13 @@ def test_start_opens_lab_on_the_folder(run, monkeypatch, tmp_path):
     }
 
 
-def test_a_learners_own_setting_replaces_ours(monkeypatch, tmp_path):
+def test_lab_finds_the_command_and_a_learners_own_setting_replaces_ours(monkeypatch, tmp_path):
     launches = []
+    monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", launches.append)
     start.open_lab(tmp_path, [own := "--ContentsManager.pre_save_hook=my.hook"])
     assert [option for option in launches[0] if "hook" in option.partition("=")[0]] == [own]
+    assert shutil.which("tokenlab")
 
 
 def test_fetch_goes_on_past_failures_and_lists_them(run):

@@ -32,7 +32,7 @@ from tokenlab import (
     wordpiece_fast,
 )
 from tokenlab.errors import TokenlabError
-from tokenlab.measure import metrics
+from tokenlab.measure import stored_text
 from tokenlab.sources.bundled import sample
 from tokenlab.sources.ranked import TiktokenBPE, write_table
 from tokenlab.split import PATTERNS, split
@@ -203,14 +203,14 @@ LONG_TEXT_KINDS = {
 def test_measuring_in_parts_equals_measuring_whole(make, text):
     tok = make(text)
     ids = tok.encode(text)
-    with patch.object(metrics, "PART", 3):
+    with patch.object(stored_text, "PART", 3):
         row = compare([tok], text).iloc[0]
     assert (row["tokens"], row["round trip"]) == (len(ids), tok.decode(ids) == text)
     assert row["unknown %"] == round(100 * ids.count(tok.unknown_id) / (len(ids) or 1), 2)
 
 
 def test_a_long_text_is_never_held_as_a_list_of_chunks(monkeypatch):
-    monkeypatch.setattr(metrics, "PART", 25_000)
+    monkeypatch.setattr(stored_text, "PART", 25_000)
     text, tok = "ripe berries, red plums. " * 20_000, load("course")
     compare([tok], "imports come first")
     for work in partial(compare, [tok]), BPETokenizer.train, WordTokenizer.train:

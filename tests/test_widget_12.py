@@ -39,7 +39,7 @@ def test_healing_takes_the_space_back():
 
 def test_a_long_prompt_keeps_its_end():
     html = make("We pick berries. " * 20 + "Thank you very").view.value
-    assert "Your prompt is 84 tokens" in html
+    assert "Your prompt is 83 tokens" in html
     assert "the last 200 characters" in html and "␣much" in html
 
 

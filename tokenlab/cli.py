@@ -23,7 +23,8 @@ from tokenlab.course import start as lessons
 from tokenlab.display import chips
 from tokenlab.errors import TokenlabError
 from tokenlab.files import check_writable, checked_path, write_atomically
-from tokenlab.measure.metrics import compare
+from tokenlab.measure.metrics import compare_stored
+from tokenlab.measure.stored_text import StoredText
 from tokenlab.sources import text
 from tokenlab.sources.inputs import Inputs
 from tokenlab.sources.named import load
@@ -64,10 +65,11 @@ def show(options: Options) -> None:
 
 def count(options: Options) -> None:
     """Compare how many tokens some tokenizers need for your files."""
-    texts = list(Inputs(_report, options.encoding, options.field).texts(options.files))
+    inputs = Inputs(_report, options.encoding, options.field)
+    texts = list(map(StoredText, inputs.texts(options.files)))
     # One that was asked for by name must be had. Of the usual ones, any may be missing.
     asked = {_one_line(name): load(name) for name in options.tokenizer or []}
-    table = compare(asked or COMPARED, texts)
+    table = compare_stored(asked or COMPARED, texts)
     if options.json:
         print(json.dumps(table.reset_index(names="tokenizer").to_dict("records"), indent=2))
     else:

@@ -16,6 +16,8 @@ class TokenlabError(Exception):
 class VocabularyUnavailable(TokenlabError):
     """A file is not in the cache and cannot be downloaded now."""
 
+    cause = ""  # in a few words
+
 
 def checked_text(text: object) -> str:
     """Return the text, with U+FFFD for any lone surrogate: UTF-8 has no bytes for those."""

@@ -19,7 +19,7 @@ from tokenlab import (
     to_tiktoken,
 )
 from tokenlab.course.vocabularies import OTHERS, fetch_all
-from tokenlab.measure import metrics
+from tokenlab.measure import stored_text
 from tokenlab.sources import published
 from tokenlab.sources.download import hub_file
 from tokenlab.sources.reference import prepare_tiktoken
@@ -66,7 +66,7 @@ def test_a_models_name_loads_what_tiktoken_names(model, encoding):
 
 @pytest.mark.parametrize("name", published.REPOSITORIES)
 def test_a_long_text_is_measured_in_parts_as_it_is_whole(name, awkward, monkeypatch):
-    monkeypatch.setattr(metrics, "PART", 20)
+    monkeypatch.setattr(stored_text, "PART", 20)
     tok = load(name)
     for text in " ".join(awkward[:300]), "the ripe berries, and plums " * 9 + "too":
         row, ids = compare([tok], text).iloc[0], tok.encode(text)

@@ -41,7 +41,8 @@ def test_a_lesson_runs_to_its_end(path, has, tmp_path, request):
     _, notice, *outputs, calls = run_cells(tmp_path, *sources)
 
     lacks = {*missing.NEEDS[path.name[:2]]} - {*has}
-    listed = [f"  {file.name}" for file in downloads() if file.needed_for in lacks]
+    files = [file.name for file in downloads() if file.needed_for in lacks]
+    listed = [f"  {name}: TOKENLAB_OFFLINE is set." for name in files]
     assert text_of(notice) == "\n".join([missing.NOTICE, *listed, missing.ADVICE, ""])
     assert "tokenlab fetch" in text_of(notice) and text_of(calls) == "[]"
     assert all(text_of(verdict).startswith("✓ Correct") for verdict in outputs[-len(names) :])

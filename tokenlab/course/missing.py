@@ -25,11 +25,11 @@ NEEDS = {
     "12": ["gpt2", "weights"],
     "15": ["gpt2", "o200k_base"],
 }
-NOTICE = "This lesson could not download:"
+NOTICE = "This lesson could not download these files:"
 ADVICE = """You can still go on to the end, and the exercises work. A cell that needs a missing
 file shows the result that is stored with the lesson, or leaves that tokenizer out.
-To get the files, connect to the internet and run the lesson again. If they are still missing,
-run `!tokenlab fetch` in a new cell: it says why, and what to do."""
+To try again, run the lesson again. For help with each file, run `!tokenlab fetch --no-weights`
+in a new cell. (In lesson 12, leave out `--no-weights`: that download is 548 MB.)"""
 GUARD = "_guard"
 STORED = "Stored output, not computed here:"
 SKIPPED = "This cell needs a file that could not be downloaded. See the notice at the top."
@@ -49,8 +49,8 @@ def fetch_files(lesson: str) -> None:
         if file.needed_for in NEEDS.get(lesson, ()):
             try:
                 file.get()
-            except VocabularyUnavailable:
-                missing.append(f"  {file.name}")
+            except VocabularyUnavailable as error:
+                missing.append(f"  {file.name}: {error.cause}")
     if missing:
         print(NOTICE, *missing, ADVICE, sep="\n", file=sys.stderr)
     if shell := get_ipython():

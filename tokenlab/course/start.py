@@ -9,6 +9,7 @@ import logging
 import os
 import re
 import sys
+import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -89,9 +90,8 @@ def open_lab(folder: Path, options: Sequence[str] = ()) -> None:
     """Run JupyterLab on the folder until it is stopped."""
     from jupyterlab.labapp import LabApp
 
-    # labconfig, beside this file, turns off the pop-up about Jupyter's news.
-    folders = [os.environ.get("JUPYTER_CONFIG_PATH", ""), str(Path(__file__).parent)]
-    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))
+    _put_first("PATH", sysconfig.get_path("scripts"))  # so that `!tokenlab` works in a cell
+    _put_first("JUPYTER_CONFIG_PATH", str(Path(__file__).parent))  # labconfig turns off the news
     if "--debug" not in options:
         for name in "ServerApp", "LabApp":
             logging.getLogger(name).addFilter(_is_worth_reading)
@@ -99,6 +99,10 @@ def open_lab(folder: Path, options: Sequence[str] = ()) -> None:
     settings = [f"{name}={value}" for name, value in SETTINGS.items() if name not in given]
     print("Starting JupyterLab. Keep this window open, and press Ctrl+C to stop.", flush=True)
     LabApp.launch_instance([*lab_arguments(folder), *settings, *options])
+
+
+def _put_first(variable: str, folder: str) -> None:
+    os.environ[variable] = os.pathsep.join(filter(None, [folder, os.environ.get(variable)]))
 
 
 def _is_worth_reading(record: logging.LogRecord) -> bool:

@@ -1,38 +1,38 @@
 """Counting the tokens that a tokenizer needs, and what it loses."""
 
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import repeat
 from os import PathLike
 from typing import TYPE_CHECKING
 
 from tokenlab.base import Tokenizer
 from tokenlab.errors import checked_texts
-from tokenlab.sources.huggingface import HuggingFaceBPE, HuggingFaceTokenizer
+from tokenlab.measure.stored_text import StoredText
+from tokenlab.sources.huggingface import HuggingFaceBPE
 from tokenlab.sources.named import TokenizerOrName, available, label
-from tokenlab.split import PATTERNS
-from tokenlab.split_fast import stretches
 
 if TYPE_CHECKING:
     import pandas as pd
 
 COLUMNS = ["vocabulary", "tokens", "characters per token", "unknown %", "round trip"]
-PART = 500_000  # characters that are encoded at a time
-NEAR = 200  # characters on each side of a cut, which must encode apart as they do together
+
+Tokenizers = Iterable[TokenizerOrName] | Mapping[str, TokenizerOrName]
 
 
-def compare(
-    tokenizers: Iterable[TokenizerOrName] | Mapping[str, TokenizerOrName],
-    text: str | Iterable[str],
-) -> "pd.DataFrame":
+def compare(tokenizers: Tokenizers, text: str | Iterable[str]) -> "pd.DataFrame":
     """A row for each tokenizer, measured on a text or on several. A dict's keys name the rows.
 
     A vocabulary that cannot be had gets a notice in place of its row. If a tokenizer lacks some
     bytes, one more column counts those that are dropped.
     """
+    return compare_stored(tokenizers, list(map(StoredText, checked_texts(text))))
+
+
+def compare_stored(tokenizers: Tokenizers, texts: list[StoredText]) -> "pd.DataFrame":
+    """`compare`, for a caller that lets go of its long texts before it loads the tokenizers."""
     import pandas as pd
 
-    texts = list(checked_texts(text))
     if isinstance(tokenizers, str | PathLike) or not isinstance(tokenizers, Iterable):
         tokenizers = [tokenizers]
     wanted: Iterable[tuple[str | None, TokenizerOrName]]
@@ -53,47 +53,26 @@ def compare(
     return table
 
 
-def _dropped_bytes(tokenizer: Tokenizer, texts: list[str]) -> int | None:
+def _dropped_bytes(tokenizer: Tokenizer, texts: list[StoredText]) -> int | None:
     if isinstance(tokenizer, HuggingFaceBPE) and None in tokenizer.byte_ids:
-        parts = (part for text in texts for part in separable_parts(tokenizer, text))
-        return sum(map(tokenizer.dropped_bytes, parts))
+        return sum(tokenizer.dropped_bytes(p) for text in texts for p in text.parts(tokenizer))
     return None
 
 
-def _measure(tokenizer: Tokenizer, texts: list[str]) -> tuple[int, int, float, float, bool]:
-    tokens, unknown, round_trip = 0, 0, True
+def _measure(tokenizer: Tokenizer, texts: list[StoredText]) -> tuple[int, int, float, float, bool]:
+    tokens, unknown, round_trip, decode = 0, 0, True, tokenizer.decode
     for text in texts:
-        done, before = 0, list[int]()
-        for ids in map(tokenizer.encode, separable_parts(tokenizer, text)):
+        last: list[int] = []  # whether a space comes first can depend on the token before
+        for part in text.parts(tokenizer):
+            ids = tokenizer.encode(part)
             tokens += len(ids)
             unknown += 0 if tokenizer.unknown_id is None else ids.count(tokenizer.unknown_id)
-            if round_trip:  # whether a space comes first can depend on the token before
-                decoded = tokenizer.decode(before + ids).removeprefix(tokenizer.decode(before))
-                round_trip, done = text.startswith(decoded, done), done + len(decoded)
-                before = ids[-1:]
-        round_trip = round_trip and done == len(text)
+            round_trip = round_trip and decode(last + ids) == decode(last) + part
+            last = ids[-1:]
     return (
         tokenizer.vocab_size,
         tokens,
-        round(sum(map(len, texts)) / tokens, 2) if tokens else 0.0,
+        round(sum(text.characters for text in texts) / tokens, 2) if tokens else 0.0,
         round(100 * unknown / tokens, 2) if tokens else 0.0,
         round_trip,
     )
-
-
-def separable_parts(tokenizer: Tokenizer, text: str) -> Iterator[str]:
-    """Yield a long text in parts whose IDs, end to end, are those of the whole.
-
-    The chunks and IDs of a whole text would take some 25 times its memory.
-    """
-    pattern = getattr(tokenizer, "pattern", "cl100k")
-    if pattern not in PATTERNS and not isinstance(tokenizer, HuggingFaceTokenizer):
-        yield text  # someone's own pattern can look any distance ahead
-        return
-    start = cut = 0
-    for stretch in stretches(text, PART):
-        cut += len(stretch)
-        left, right, encode = stretch[-NEAR:], text[cut : cut + NEAR], tokenizer.encode
-        if not right or encode(left) + encode(right) == encode(left + right):
-            yield text[start:cut]
-            start = cut

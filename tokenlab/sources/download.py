@@ -146,10 +146,12 @@ def _attempt(url: str, path: Path) -> Iterator[None]:
         if "Timeout" in type(error).__name__:
             _timed_out[host] = time.monotonic()
         wrong = " (the file there now is damaged, or another)" if os.path.lexists(path) else ""
-        raise VocabularyUnavailable(
+        failure = VocabularyUnavailable(
             f"Cannot download {url}. {_cause(error)} "
             f"{_remedy(error)}, or fetch it some other way and save it as {path}{wrong}."
-        ) from None
+        )
+        failure.cause = _cause(error)
+        raise failure from None
 
 
 def is_offline() -> bool:

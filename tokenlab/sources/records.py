@@ -102,9 +102,9 @@ def _likely_header(text: str) -> list[str]:
     """For messages only: the first row that is no title and is as wide as many others."""
     rows = [row for row in _first_rows(text) if any(row[2])]
     shapes = Counter((separator, len(cells)) for _, separator, cells in rows if len(cells) > 1)
-    usual = [shape for shape, lines in shapes.most_common(1) if lines > 1]
+    usual = max(shapes, key=lambda shape: (shapes[shape] - 1) * shape[1], default=("", 0))
     for _, separator, cells in rows:
-        if (separator, len(cells)) in usual and sum(map(bool, cells)) > 1:
+        if (separator, len(cells)) == usual and shapes[usual] > 1 and sum(map(bool, cells)) > 1:
             return cells
     return max((cells for _, _, cells in rows[: len(SEPARATORS)]), key=len, default=[])
 

@@ -47,7 +47,8 @@ def read_bytes(path: Path, limit: int = MAX_TEXT_BYTES) -> bytes:
             return read_stream(file, str(path), limit)
     except OSError as error:
         raise TokenlabError(
-            f"Cannot read {path}: {error.strerror}. Pass the path of a file that you may read."
+            f"Cannot read {path}: {error.strerror}. Pass the path of a file that you may read"
+            + ("." if path.is_absolute() else f", starting from {Path.cwd()}.")
         ) from None
 
 

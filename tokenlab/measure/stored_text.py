@@ -1,0 +1,35 @@
+"""Holding a long text in little memory, and handing it to a tokenizer a part at a time."""
+
+from collections.abc import Iterator
+
+from tokenlab.base import Tokenizer
+from tokenlab.sources.huggingface import HuggingFaceTokenizer
+from tokenlab.split import PATTERNS
+from tokenlab.split_fast import stretches
+
+PART = 250_000  # characters. Their chunks and IDs take some 25 times the memory of the text.
+NEAR = 200  # characters on each side of a cut, which must encode apart as they do together
+
+
+class StoredText:
+    """A text as UTF-8. One emoji makes a Python string take four bytes for every character."""
+
+    __slots__ = ("characters", "stretches")  # there can be a million short texts
+
+    def __init__(self, text: str) -> None:
+        self.characters = len(text)
+        self.stretches = tuple(stretch.encode() for stretch in stretches(text, PART))
+
+    def parts(self, tokenizer: Tokenizer) -> Iterator[str]:
+        """Yield the text in parts whose IDs, end to end, are those of the whole."""
+        pattern, encode = getattr(tokenizer, "pattern", "cl100k"), tokenizer.encode
+        # Someone's own pattern can look any distance ahead, so no cut is safe.
+        may_cut = pattern in PATTERNS or isinstance(tokenizer, HuggingFaceTokenizer)
+        part = ""
+        for stretch in map(bytes.decode, self.stretches):
+            left, right = part[-NEAR:], stretch[:NEAR]
+            if part and may_cut and encode(left) + encode(right) == encode(left + right):
+                yield part
+                part = ""
+            part += stretch
+        yield part
