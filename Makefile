@@ -1,6 +1,7 @@
 PYTHON ?= python3
 COLAB_PYTHON ?= 3.13
 BIN := .venv/bin
+TWO_AT_A_TIME := --numprocesses 2 --dist loadfile
 INSTALL := $(PYTHON) start.py --install
 
 .PHONY: lab test test-quick test-browser test-wheel test-pins test-colab lint refresh bench site pins
@@ -11,13 +12,13 @@ lab:
 test:
 	@$(INSTALL) test qwen
 	@echo "The first run downloads about 600 MB from huggingface.co. make test-quick needs no network."
-	$(BIN)/python -m pytest
-	$(BIN)/python -m pytest --nbval notebooks
+	$(BIN)/python -m pytest $(TWO_AT_A_TIME)
+	$(BIN)/python -m pytest $(TWO_AT_A_TIME) --nbval notebooks
 
 test-quick:
 	@$(INSTALL) test
-	$(BIN)/python -m pytest -m "not network"
-	$(BIN)/python -m pytest --nbval notebooks/0[0-6]_*.ipynb
+	$(BIN)/python -m pytest $(TWO_AT_A_TIME) -m "not network"
+	$(BIN)/python -m pytest $(TWO_AT_A_TIME) --nbval notebooks/0[0-6]_*.ipynb
 
 test-browser:
 	@$(INSTALL) test qwen browser
