@@ -9,8 +9,8 @@ from tokenlab.course.start import lessons
 from tokenlab.course.vocabularies import prepare
 
 LESSONS = [
-    pytest.param(path, id=path.stem, marks=[pytest.mark.network] * (number > 6))
-    for number, path in enumerate(lessons())
+    pytest.param(path, id=path.stem, marks=[pytest.mark.network] * (path.name[:2] in NEEDS))
+    for path in lessons()
 ]
 
 

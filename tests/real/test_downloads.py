@@ -83,6 +83,7 @@ def server(tmp_path, monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
     monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
+    monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", 10)
     monkeypatch.setattr(download, "_timed_out", {})
     hashes = {name: hashlib.sha256(data).hexdigest() for name, data in FILES.items()}
     encoding = published.ENCODINGS["cl100k_base"]._replace(sha256=hashes["cl100k_base.tiktoken"])

@@ -7,7 +7,6 @@ would stop there, and wipe results from a page that cannot compute them again.
 import ast
 import json
 import sys
-from types import TracebackType
 from typing import Any
 
 from tokenlab.errors import TokenlabError, VocabularyUnavailable
@@ -77,12 +76,13 @@ class CellGuard(ast.NodeTransformer):
     def visit_Module(self, cell: ast.Module) -> ast.Module:
         if not cell.body:
             return cell
-        self.outputs, self.defines = self.stored.get(ast.dump(cell)), _names_defined(cell)
+        self.outputs = self.stored.get(ast.dump(cell))
+        self.defines = [(step.end_lineno or 0, _names_defined(step)) for step in cell.body]
         guarded: Any = ast.parse(f"_shown = None\nwith {GUARD}: _shown = ...\n_shown")
         block = guarded.body[1]
         if isinstance(last := cell.body[-1], ast.Expr):  # IPython displays only a last expression
             block.body[0].value = last.value
-            cell.body[-1] = block.body[0]
+            cell.body[-1] = ast.copy_location(block.body[0], last)
         block.body = cell.body
         return guarded  # type: ignore[no-any-return]
 
@@ -91,20 +91,24 @@ class CellGuard(ast.NodeTransformer):
             if self.variables.get(name, "") is None:  # see replay.py
                 del self.variables[name]
 
-    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> bool:
+    def __exit__(self, kind: object, error: object, place: Any) -> bool:
         lacks_name = isinstance(error, NameError) and error.name in self.unset
         if not (lacks_name or isinstance(error, VocabularyUnavailable)):
             return False
-        self.unset |= self.defines
+        skipped = {name for end, names in self.defines if end >= place.tb_lineno for name in names}
+        self.unset |= skipped
         if self.outputs is None:  # the learner wrote or changed this cell
             print(SKIPPED if lacks_name else error, file=sys.stderr)
-        elif self.outputs:
+            return True
+        for name in skipped:  # a later cell must not compute with an old or half-made value
+            self.variables.pop(name, None)
+        if self.outputs:
             _show_stored(self.outputs)
         return True
 
 
-def _names_defined(cell: ast.Module) -> set[str]:
-    named = [node for node in ast.walk(cell) if isinstance(node, ast.Name | ast.FunctionDef)]
+def _names_defined(step: ast.stmt) -> set[str]:
+    named = [node for node in ast.walk(step) if isinstance(node, ast.Name | ast.FunctionDef)]
     assigned = {n.id for n in named if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
     return assigned | {n.name for n in named if isinstance(n, ast.FunctionDef)}
 

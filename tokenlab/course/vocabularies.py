@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 
+from tokenlab.course.missing import NEEDS
 from tokenlab.errors import TokenlabError, VocabularyUnavailable
 from tokenlab.sources import published
 from tokenlab.sources.components import spell_bytes
@@ -61,10 +62,10 @@ def fetch_all(announce: Callable[[str], object] = print) -> list[str]:
 
 def prepare(lessons: Iterable[Path], announce: Callable[[str], object] = print) -> None:
     """Get ready to run lessons for their outputs: every file at hand, and no progress bars."""
-    numbers = {int(path.name[:2]) for path in lessons if path.name[:2].isdecimal()}
-    if max(numbers, default=0) > 6:
+    needs = {name for path in lessons for name in NEEDS.get(path.name[:2], ())}
+    if needs:
         fetch_all(announce)
-    if 12 in numbers:
+    if "weights" in needs:
         weights_file()
     os.environ.update(TQDM_DISABLE="1", HF_HUB_DISABLE_PROGRESS_BARS="1")  # kernels inherit these
 

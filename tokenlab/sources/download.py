@@ -192,7 +192,7 @@ def _cause(error: Exception) -> str:
         return "HF_HUB_OFFLINE is set."
     if kind in ("ConnectionError", "ConnectError"):
         return "The server could not be reached."
-    return f"It failed with {kind}: {' '.join(str(error).split()):.200}"
+    return f"It failed with {kind}: {' '.join(str(error).split()).rstrip('.'):.200}."
 
 
 @contextmanager
