@@ -9,7 +9,7 @@ from traitlets import Int, List
 
 from tokenlab.display.html import RED, box, code, note
 from tokenlab.display.widgets.experiment import Pictured
-from tokenlab.display.widgets.long_text import check_length
+from tokenlab.display.widgets.long_text import MOST_CHARACTERS, check_length
 from tokenlab.errors import TokenlabError
 from tokenlab.sources.text import decode_text
 
@@ -29,9 +29,8 @@ class Upload(Pictured, w.HBox):  # type: ignore[misc]
     def __init__(self, into: w.Textarea | None = None) -> None:
         self.name, self.text, self.into = "", "", into
         self.button = FileButton(layout={"flex": "none"})
-        self.status = w.HTML(
-            note(f"A plain text file, of up to {LIMIT if into is None else '1 MB'}.")
-        )
+        most = LIMIT if into is None else f"{LIMIT} and {MOST_CHARACTERS:,} characters"
+        self.status = w.HTML(note(f"A plain text file, of up to {most}."))
         super().__init__([self.button, self.status])
         self.button.observe(self._read, "value")
 
@@ -50,7 +49,7 @@ class Upload(Pictured, w.HBox):  # type: ignore[misc]
         if file["size"] > MOST_BYTES:
             raise TokenlabError(
                 f"It is over the limit of {LIMIT}. Choose a smaller file, "
-                'or read this one in a cell, with tokenlab.read_text("its path").'
+                "or read this one in a cell with tokenlab's read_text, as lesson 15 shows."
             )
         if file["content"] is None:
             raise TokenlabError("The browser could not open it. Choose another file.")
