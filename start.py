@@ -26,7 +26,8 @@ def make_environment() -> None:
     if sys.version_info < OLDEST:
         sys.exit(
             f"tokenlab needs Python 3.11 or later, and this is {version}. Install a newer one from "
-            "python.org or your package manager, and start with it: python3.13 start.py"
+            "python.org or your package manager, open a new terminal, and start with that one, "
+            "as in: python3 start.py (on Windows: py start.py)"
         )
     if not (find_spec("venv") and find_spec("ensurepip")):
         sys.exit(

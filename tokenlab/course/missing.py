@@ -26,9 +26,10 @@ NEEDS = {
 }
 NOTICE = "This lesson could not download these files:"
 ADVICE = """You can still go on to the end, and the exercises work. A cell that needs a missing
-file shows the result that is stored with the lesson, or leaves that tokenizer out.
-To try again, run the lesson again. For help with each file, run `!tokenlab fetch --no-weights`
-in a new cell. (In lesson 12, leave out `--no-weights`: that download is 548 MB.)"""
+file shows the result that is stored with the lesson, or leaves that tokenizer out. A widget
+that needs one stays a still picture.
+When you are online, run the lesson again. If that fails too, run `!tokenlab fetch` in a new cell.
+It tries all of the course's downloads (about 600 MB), and says what to do about each failure."""
 GUARD = "_guard"
 STORED = "Stored output, not computed here:"
 SKIPPED = "This cell needs a file that could not be downloaded. See the notice at the top."
