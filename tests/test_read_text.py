@@ -67,6 +67,10 @@ def test_unmarked_utf16_is_named_as_a_cause_and_reads_once_named(file, text):
     assert read_text(path, "utf-16-le") == text
 
 
+def test_a_named_encodings_own_mark_is_no_part_of_the_text(file):
+    assert read_text(file(f"\ufeff{TEXT}".encode("gb18030")), "gb18030") == TEXT
+
+
 def test_a_mark_outranks_the_encoding_given(file):
     assert read_text(file(TEXT.encode("utf-16")), "cp1252") == TEXT
 

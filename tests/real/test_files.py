@@ -46,7 +46,18 @@ def test_an_unknown_name_suggests_the_nearest(name, nearest):
 
 
 @pytest.mark.parametrize(
-    "name", ["gpt-3", "gpt3", "gpt-6", "qwen3", "bert-large-cased", "t5-base", "google-t5/t5-base"]
+    "name",
+    [
+        "gpt-3",
+        "gpt3",
+        "gpt-6",
+        "qwen3",
+        "bert-large-cased",
+        "t5-base",
+        "bart",
+        "mt5-small",
+        "google-t5/t5-base",
+    ],
 )
 def test_a_model_is_never_guessed_by_its_spelling(name):
     with pytest.raises(TokenlabError) as refusal:

@@ -110,18 +110,19 @@ def _encoding_of_model(name: str) -> str:
 
 def _suggestion(name: str) -> str:
     """A name that differs only by a slip. Models with like names can have unlike tokenizers."""
-    known = {other.lower(): other for other in NAMES + published.REPOSITORIES}
-    known |= {other.split("/")[1].lower(): other for other in published.REPOSITORIES[1:]}
-    known |= {"bert": "google-bert/bert-base-uncased", "t5": "google-t5/t5-small"}
-    known |= {other.removesuffix("_base"): other for other in published.ENCODINGS}
-    known |= {"qwen": "qwen2.5"}
     typed = name.lower()
-    known |= {typed: typed} if _encoding_of_model(typed) else {}
-    same_numbers = [k for k in known if regex.findall(r"\d", k) == regex.findall(r"\d", typed)]
-    # "cased" and "uncased" are two letters apart, so a slip is one letter at most.
-    slips = [k for k in same_numbers if regex.fullmatch(f"(?:{regex.escape(k)}){{e<=1}}", typed)]
-    nearest = [known[k] for k in ([typed] if typed in known else slips)]
-    return f' Did you mean "{nearest[0]}"?' if nearest and nearest[0] != name else ""
+    spelled = {other.lower(): other for other in NAMES + published.REPOSITORIES}
+    short = {other.split("/")[1].lower(): other for other in published.REPOSITORIES}
+    short |= {other.removesuffix("_base"): other for other in published.ENCODINGS}
+    short |= {"bert": short["bert-base-uncased"], "t5": short["t5-small"], "qwen": "qwen2.5"}
+    slips = [
+        other
+        for spelling, other in spelled.items()
+        if regex.findall(r"\d", spelling) == regex.findall(r"\d", typed)
+        and regex.fullmatch(f"(?:{regex.escape(spelling)}){{e<=1}}", typed)  # one letter is wrong
+    ]
+    meant = typed if _encoding_of_model(typed) else short.get(typed) or next(iter(slips), name)
+    return "" if meant == name else f' Did you mean "{meant}"?'
 
 
 def _file_in(folder: Path) -> Path:

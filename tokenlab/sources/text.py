@@ -81,6 +81,8 @@ def decode_text(data: bytes, name: str, encoding: str | None = None, naming: str
         raise _unreadable(data, name, chosen, getattr(error, "start", 0), naming) from None
     if "\0" in text:
         raise _unreadable(data, name, chosen, data.find(0), naming)
+    if chosen not in MARKED:  # GB18030 has a mark too, and its codec keeps it
+        text = text.removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
