@@ -11,6 +11,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from errno import EINVAL
 from importlib.metadata import version
 from itertools import cycle
 from pathlib import Path
@@ -216,10 +217,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except TokenlabError as error:
         _report(f"tokenlab: {error}")
         return 1
-    except BrokenPipeError:  # as after `| head`. Python would complain again on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
     except OSError as error:
+        # A closed pipe, as after `| head`. Windows calls that an invalid argument.
+        if isinstance(error, BrokenPipeError) or (error.errno == EINVAL and not error.filename):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains
+            return 141
         _report(f"tokenlab: {error}. Check the path, your permissions and the free space.")
         return 1
     except MemoryError:

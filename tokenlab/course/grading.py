@@ -19,6 +19,7 @@ from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import psutil
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
@@ -147,7 +148,10 @@ async def _run(code: list[str], log: Path, seconds: float) -> tuple[str, str]:
     finally:
         for task in asyncio.all_tasks() - {asyncio.current_task()}:
             task.cancel()
-        if sys.platform != "win32" and group:  # what the notebook started, even if the kernel died
+        # End what the notebook started, even if the kernel died.
+        if sys.platform == "win32":
+            _kill_heirs_of("IPYTHONDIR", environment["IPYTHONDIR"])
+        elif group:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(group, signal.SIGKILL)
         await manager.shutdown_kernel(now=True)
@@ -155,6 +159,15 @@ async def _run(code: list[str], log: Path, seconds: float) -> tuple[str, str]:
             client.kc.stop_channels()
     errors = [f"{o.ename} in code cell {n}" for n, cell in enumerate(cells) for o in cell.outputs]
     return ("ran with errors", f"Errors: {', '.join(errors)}.") if errors else ("ran", "")
+
+
+def _kill_heirs_of(variable: str, value: str) -> None:
+    """Windows has no process groups, but a kernel's descendants inherit its environment."""
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, OSError):
+            if process.environ().get(variable) == value:
+                process.kill()
+                process.wait(5)
 
 
 def _cells(path: Path) -> list[Cell]:
