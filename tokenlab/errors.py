@@ -55,7 +55,7 @@ def checked_id_list(ids: Iterable[int]) -> Iterator[int]:
         remedy = "Pass one row, such as ids[0]." if shape else "Put it in a list."
         raise TokenlabError(f"Expected a list of IDs but got an array of shape {shape}. {remedy}")
     if isinstance(ids, str) or not isinstance(ids, Iterable):
-        raise TokenlabError(f"Expected IDs but got {ids!r:.40}. Pass a list, such as [72, 105].")
+        raise TokenlabError(f"Expected IDs but got {ids!r:.40}. Pass a list, as encode() returns.")
     return map(_checked_id, ids)
 
 

@@ -105,7 +105,7 @@ def test_the_least_trained_tokens_are_those_of_land_and_bartolo(weights, tok):
         (lambda w: next_probabilities(w, [0] * 1024), "Shorten it"),
         (lambda w: logits(w, [50257]), "no row"),
         (lambda w: logits(w, [-1]), "no row"),
-        (lambda w: token_bits(w, [1.0]), "no row"),
+        (lambda w: token_bits(w, [1.0]), "1.0 is not an ID, but a float"),
         (lambda w: next_probabilities(w, "text"), "encode"),
         (lambda w: bits_per_byte(w, [], "text"), "nothing to measure"),
         (lambda w: bits_per_byte(w, [1], ""), "nothing to measure"),
