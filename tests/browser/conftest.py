@@ -32,6 +32,9 @@ def server(tmp_path_factory):
     settings = home / "JUPYTERLAB_SETTINGS_DIR/@jupyterlab/notebook-extension"
     settings.mkdir(parents=True)
     (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
+    # A lesson that one test has run must still be untrusted when the next opens it.
+    (documents := settings.with_name("docmanager-extension")).mkdir()
+    (documents / "plugin.jupyterlab-settings").write_text('{"autosave": false}')
     token = secrets.token_hex()
     options = ["--no-browser", "--ip=127.0.0.1", f"--IdentityProvider.token={token}"]
     options += ["--LabApp.expose_app_in_browser=True", "--LabApp.extension_manager=readonly"]
