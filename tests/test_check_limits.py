@@ -56,7 +56,10 @@ def test_check_says_so_after_one_try(body):
     assert len(calls) == 1
 
 
-def test_growing_without_end_is_stopped_by_memory(monkeypatch):
+@pytest.mark.parametrize("late", [0, 1], ids=["watched at once", "watched late"])
+def test_growing_without_end_is_stopped_by_memory(monkeypatch, late):
+    start = threading.Thread.start
+    monkeypatch.setattr(threading.Thread, "start", lambda thread: (start(thread), time.sleep(late)))
     monkeypatch.setattr(attempts, "MOST_MEMORY", 50_000_000)
     doubling = learners("text = 'a'\n while len(text) < 2e8: text += text\n time.sleep(1000)")
     assert "memory" in str(attempt(doubling, (), (), 9, seconds=100).answer)

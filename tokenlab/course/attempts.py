@@ -67,6 +67,7 @@ class _Run(threading.Thread):
         self.printed = _Beginning()  # kept here, since Python 3.11 crashes if it goes in mid-print
         self.frame: FrameType | None = None  # the learner's latest
         self.steps, self.in_library, self.must_stop = 0, False, False
+        self.memory_before = psutil.Process().memory_info().rss
 
     def run(self) -> None:
         sys.settrace(self.step)
@@ -79,8 +80,7 @@ class _Run(threading.Thread):
 
     def watch(self, seconds: float) -> str:
         """Wait until the function ends, or else say why it must be stopped."""
-        memory, started = psutil.Process().memory_info().rss, time.monotonic()
-        own_time = 0.0
+        started, own_time = time.monotonic(), 0.0
         while True:
             steps, before = self.steps, time.monotonic()
             self.join(TICK)
@@ -91,7 +91,7 @@ class _Run(threading.Thread):
                 own_time += now - before
             if own_time > seconds or now - started > PATIENCE:
                 return f"still running after {now - started:.0f} seconds"
-            if psutil.Process().memory_info().rss > memory + MOST_MEMORY:
+            if psutil.Process().memory_info().rss > self.memory_before + MOST_MEMORY:
                 return f"still running, and using over {MOST_MEMORY // 10**9} GB of memory"
 
     def stop(self) -> None:
