@@ -17,7 +17,7 @@ test:
 
 test-quick:
 	@$(INSTALL) test
-	$(BIN)/python -m pytest $(TWO_AT_A_TIME) -m "not network"
+	$(BIN)/python -m pytest $(TWO_AT_A_TIME) -m "not network and not slow"
 	$(BIN)/python -m pytest $(TWO_AT_A_TIME) --nbval notebooks/0[0-6]_*.ipynb
 
 test-browser:
@@ -34,7 +34,7 @@ test-pins:
 
 test-colab:
 	@$(INSTALL) test qwen
-	$(BIN)/python -m tokenlab.course.vocabularies
+	$(BIN)/python -m tools.vocabularies
 	$(BIN)/uv venv --quiet --clear --python $(COLAB_PYTHON) build/colab
 	$(BIN)/uv pip install --quiet --python build/colab -r tests/colab.txt --editable '.[test]'
 	build/colab/bin/python -m pytest tests/test_widget*.py tests/test_check_limits.py tests/test_missing.py
@@ -48,7 +48,7 @@ lint:
 
 refresh:
 	@$(INSTALL) test qwen
-	$(BIN)/python -m tokenlab.course.refresh $(LESSONS)
+	$(BIN)/python -m tools.refresh $(LESSONS)
 
 bench:
 	@$(INSTALL) test qwen

@@ -1,6 +1,6 @@
 """Before nbval runs any lesson, fetch what the lessons need."""
 
-from tokenlab.course.vocabularies import prepare
+from tools.vocabularies import prepare
 
 
 def pytest_collection_finish(session):

@@ -124,6 +124,30 @@ def encode_tokenizers_1(name):
     return lambda: [tok.encode(text, add_special_tokens=False).ids for text in texts], list
 
 
+def encode_file_ours(name):
+    tok, texts = ours().load("gpt2.json"), corpus(name)
+    return lambda: [tok.encode(text) for text in texts], list
+
+
+def encode_file_tokenizers(name):
+    from tokenizers import Tokenizer
+
+    tok, texts = Tokenizer.from_file("gpt2.json"), corpus(name)
+    return lambda: [tok.encode(text, add_special_tokens=False).ids for text in texts], list
+
+
+def load_ours(name):
+    load, text = ours().load, corpus(name)[0]
+    return lambda: load("cl100k_base"), lambda tok: tok.encode(text)
+
+
+def load_tiktoken(name):
+    import tiktoken
+
+    text = corpus(name)[0]
+    return lambda: tiktoken.get_encoding("cl100k_base"), lambda tok: tok.encode_ordinary(text)
+
+
 def curve_ours(name):
     import_module("pandas")
     tokenlab, texts = ours(), corpus(name)

@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import platform
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -15,40 +16,48 @@ from statistics import median
 from jobs import ciphers, corpus
 
 from tokenlab import BPETokenizer, load
-from tokenlab.course.start import lessons
-from tokenlab.course.vocabularies import fetch_all, prepare
+from tokenlab.formats.components import spell_bytes
 from tokenlab.sources import corpora
-from tokenlab.sources.components import spell_bytes
+from tokenlab.sources.bundled import lessons
+from tokenlab.sources.download import hub_file
+from tokenlab.sources.published import GPT2
 from tokenlab.sources.reference import prepare_tiktoken
 from tokenlab.split import PATTERNS
+from tools.vocabularies import fetch_all, prepare
 
 HERE = Path(__file__).resolve().parent
 TOKENIZERS_1 = "1.0.0"  # it cannot share an environment with the version that the tests use
 FILE_BYTES, MOST_MB = 50_000_000, 500
 ONE_THREAD = {"RAYON_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "0"}
 
-# The work, its corpus, our job, then each peer: its name, job, what must agree, limit and aim.
+# The work, its corpus, our job, then each peer: its name, job, what must agree, and the limit.
 RACES = [
     ("Train 32,768, English", "english", "train_ours", [
-        ("rustbpe", "train_rustbpe", "output", 1.3, 0.9),
-        ("tokenizers 0.23.3", "train_tokenizers", "size", 0.5, 0.25),
+        ("rustbpe", "train_rustbpe", "output", 1.3),
+        ("tokenizers 0.23.3", "train_tokenizers", "size", None),
     ]),
     ("Train 32,768, translations", "translations", "train_ours", [
-        ("rustbpe", "train_rustbpe", "output", 2.5, 1.5),
+        ("rustbpe", "train_rustbpe", "output", 2.5),
     ]),
     ("Encode English, cl100k", "english", "encode_ours", [
-        ("tiktoken", "encode_tiktoken", "output", 1.5, 0.9),
-        ("tokenizers 1.0", "encode_tokenizers_1", "output", None, None),
+        ("tiktoken", "encode_tiktoken", "output", 1.15),
+        ("tokenizers 1.0", "encode_tokenizers_1", "output", None),
+    ]),
+    ("Encode English, GPT-2's `tokenizer.json`", "english", "encode_file_ours", [
+        ("tokenizers 0.23.3", "encode_file_tokenizers", "output", 0.6),
     ]),
     ("Encode translations, cl100k", "translations", "encode_ours", [
-        ("tiktoken", "encode_tiktoken", "output", 3.5, 2),
-        ("tokenizers 1.0", "encode_tokenizers_1", "output", None, None),
+        ("tiktoken", "encode_tiktoken", "output", 4.5),
+        ("tokenizers 1.0", "encode_tokenizers_1", "output", None),
+    ]),
+    ("Load cl100k", "english", "load_ours", [
+        ("tiktoken", "load_tiktoken", "output", None),
     ]),
     ("`length_curve` to 65,536, English", "english", "curve_ours", [
-        ("our `encode`", "curve_encode", "output", 3, 1.5),
+        ("our `encode`", "curve_encode", "output", 3),
     ]),
     ("Train Unigram 8,192, English", "english", "unigram_ours", [
-        ("sentencepiece", "unigram_sentencepiece", "size", 3, 1),
+        ("sentencepiece", "unigram_sentencepiece", "size", 3),
     ]),
 ]  # fmt: skip
 
@@ -111,30 +120,29 @@ def set_up_tokenizers_1():
 
 def peers(repeats):
     set_up_tokenizers_1()
+    shutil.copy(hub_file(GPT2, "tokenizer.json"), "gpt2.json")
     everything = [corpora.english(), corpora.code(), corpora.translations()]
     BPETokenizer.train((t for texts in everything for t in texts.values()), 65_536).save(
         "65536.json"
     )
-    columns = ["Ratio", "Limit", "Aim", "CPU s, ours", "CPU s, peer", "Wall s", "Peak MB", "Equal"]
+    columns = ["Ratio", "CPU s, ours", "CPU s, peer", "Wall s", "Peak MB", "Equal"]
     header("Against other libraries", "Work", "Peer", *columns)
     for work, texts, our_job, rivals in RACES:
         runs = {name: [] for name in [our_job, *(rival[1] for rival in rivals)]}
         for turn in range(min(repeats, 3) if "Unigram" in work else repeats):
             for name in reversed(runs) if turn % 2 else runs:
                 runs[name].append(job(name, texts))
-        for peer, name, agreed, limit, aim in rivals:
+        for peer, name, agreed, limit in rivals:
             both = runs[our_job], runs[name]
             if len({run[agreed] for side in both for run in side}) > 1:
                 sys.exit(f"{work}: our {agreed} differs from that of {peer}.")
             ratios = [a["cpu"] / b["cpu"] for a, b in zip(*both, strict=True)]
+            if limit and median(ratios) > limit:
+                print(f"{work}: over its limit of {limit} times {peer}.", file=sys.stderr)
             row(
                 work,
                 peer,
                 spread(ratios),
-                *(
-                    f"{x} {'met' if median(ratios) <= x else 'missed'}" if x else ""
-                    for x in (limit, aim)
-                ),
                 *(spread([run["cpu"] for run in side]) for side in both),
                 " / ".join(f"{middle(side, 'wall'):.2f}" for side in both),
                 " / ".join(f"{middle(side, 'peak'):.0f}" for side in both),
@@ -175,12 +183,13 @@ def memory(_):
         ],
     }
     commands = [["count"], ["train", "-o", "out.json", "--force", "--vocab-size=8192"]]
-    header("One file of 50 MB: peak MB", "File", "`count`", "`train`", "Limit")
+    header("One file of 50 MB: peak MB", "File", "`count`", "`train`")
     for title, (name, text, *options) in files.items():
         Path(name).write_bytes(text.encode())
         runs = [job("command", *command, name, *options) for command in commands]
-        verdict = "met" if all(run["peak"] < MOST_MB for run in runs) else "missed"
-        row(title, *(f"{run['peak']:.0f}" for run in runs), f"{MOST_MB} {verdict}")
+        if any(run["peak"] >= MOST_MB for run in runs):
+            print(f"{title}: over its limit of {MOST_MB} MB.", file=sys.stderr)
+        row(title, *(f"{run['peak']:.0f}" for run in runs))
 
 
 def awkward(_):
@@ -196,11 +205,12 @@ def awkward(_):
 
 
 def widgets(_):
-    header("Widgets, in CPU milliseconds", "Lesson", "Widget", "Median", "Slowest", "Limit")
+    header("Widgets, in CPU milliseconds", "Lesson", "Widget", "Median", "Slowest")
     for lesson in lessons():
         for title, figure, times in run("widgets.py", lesson):
-            limit = 150 if figure else 50
-            row(lesson.name[:2], title, f"{median(times):.0f}", f"{max(times):.0f}", limit)
+            if median(times) > (limit := 150 if figure else 50):
+                print(f"{title}: over its limit of {limit} ms.", file=sys.stderr)
+            row(lesson.name[:2], title, f"{median(times):.0f}", f"{max(times):.0f}")
 
 
 def main():

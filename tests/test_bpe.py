@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from tokenlab import BPETokenizer, ByteTokenizer, bpe, bpe_fast, length_curve, load
 from tokenlab.sources import corpora
-from tokenlab.sources.recipe import train_course_tokenizer
 from tokenlab.split import PATTERNS, split
+from tools.recipe import train_course_tokenizer
 
 # Few letters, so that ties, overlaps and merges of merges are common.
 repetitive = st.text("aab c1é\n", max_size=60)
@@ -41,7 +41,7 @@ def test_the_fast_trainer_equals_the_readable_one(texts, pattern):
 
 
 @given(repetitive, repetitive)
-def test_the_fast_encoder_equals_the_readable_one(training, text):
+def test_the_steps_end_at_the_encoding(training, text):
     tok = BPETokenizer.train(training, 290, None)
     *_, last = tok.encode_steps(text)
     assert tok.encode(text) == list(last)
@@ -63,6 +63,7 @@ def test_truncating_equals_stopping_early(text, size):
     assert tok.truncate(size) == BPETokenizer.train(text, size, special_tokens=["<end>"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("corpus", [corpora.english, corpora.code, corpora.translations])
 @pytest.mark.skipif(sys.version_info >= (3, 15), reason="rustbpe has no wheel for Python 3.15")
 def test_merges_and_ids_equal_rustbpes(corpus):

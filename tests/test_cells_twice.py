@@ -4,9 +4,9 @@ import pytest
 from lesson_runs import gather, pictures_of, run_cells, stored_cells, text_of
 
 from tokenlab.course.missing import NEEDS
-from tokenlab.course.refresh import TIMED
-from tokenlab.course.start import lessons
-from tokenlab.course.vocabularies import prepare
+from tokenlab.sources.bundled import lessons
+from tools.refresh import TIMED
+from tools.vocabularies import prepare
 
 LESSONS = [
     pytest.param(path, id=path.stem, marks=[pytest.mark.network] * (path.name[:2] in NEEDS))
@@ -14,6 +14,7 @@ LESSONS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", LESSONS)
 def test_each_cell_gives_its_stored_result_both_times(path, tmp_path, request):
     prepare([path])

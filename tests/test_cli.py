@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import pytest
 
-from tokenlab import BPETokenizer, cli, load, saved
+from tokenlab import BPETokenizer, cli, load
 from tokenlab.course import start
 from tokenlab.errors import VocabularyUnavailable
-from tokenlab.sources import download, fetch, published, reference, weights
+from tokenlab.formats.saved import TRAINED_KINDS
+from tokenlab.sources import download, fetch, published, weights
 from tokenlab.sources.bundled import sample
 
 FARM = sample("farm") + "\nCafé.\n"
@@ -174,13 +175,12 @@ def test_a_pattern_that_would_take_for_ever_is_stopped(run):
     assert status == 1 and "was stopped after 2 seconds" in err
 
 
-@pytest.mark.parametrize("kind", saved.KINDS)
+@pytest.mark.parametrize("kind", TRAINED_KINDS)
 def test_train_makes_every_kind(run, kind):
     status, out, err = run("train", "farm.txt", "-o", "mine.json", "--kind", kind)
     assert (status, out) == (0, "") and "Saved" in err
-    assert load("mine.json") == getattr(saved.KINDS[kind], "train", lambda _: saved.KINDS[kind]())(
-        FARM
-    )
+    make = TRAINED_KINDS[kind]
+    assert load("mine.json") == (make() if kind == "byte" else make.train(FARM))
 
 
 def test_train_replaces_its_output_only_when_asked(run):
@@ -266,7 +266,7 @@ def test_a_fetched_folder_serves_every_file_with_no_other_cache(run, monkeypatch
         hosts.setattr(published, "url_file", lambda *_: Path("mock"))
         assert run("fetch", "--to", "memory stick").status == 0
     monkeypatch.setenv("TOKENLAB_CACHE_DIR", str(tmp_path / "memory stick"))
-    monkeypatch.delattr(reference, "store")  # the folder may be read-only
+    monkeypatch.delattr(published, "store")  # the folder may be read-only
     assert run("fetch").status == 0
     monkeypatch.setenv("TOKENLAB_CACHE_DIR", str(tmp_path / "empty"))
     with pytest.raises(VocabularyUnavailable):

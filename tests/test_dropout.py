@@ -7,25 +7,21 @@ from random import Random
 import pytest
 
 from tokenlab import BPETokenizer, ByteTokenizer, TokenlabError
-from tokenlab.dropout import apply_merges, apply_merges_fast, encode_with_dropout, merge_table
+from tokenlab.extras.dropout import (
+    apply_merges,
+    apply_merges_fast,
+    encode_with_dropout,
+    merge_table,
+)
+from tokenlab.formats.ranked import from_ranks
 
 TEXT = "banana bandana aaaaaaa  草莓草莓\r\n"
 
 
-class Renumbered(BPETokenizer):
-    """As in a loaded vocabulary, IDs are neither byte values nor in the order of the merges."""
-
-    def pieces(self):
-        return [b"abc", b"ab", b"bc", b"c", b"b", b"a", b" "]
-
-    def encode_chunk(self, chunk):
-        return {"abc": [5, 2], " ab": [6, 1], "bca": [0]}[chunk]
-
-
 def renumbered():
-    tok = Renumbered(())
-    object.__setattr__(tok, "merges", ((4, 3), (5, 4), (1, 3)))
-    return tok
+    """IDs that are not byte values, and an entry that no merge leads to."""
+    pieces = [b"abc", b"bc", b"ab", b"cac", *(bytes([value]) for value in range(256))]
+    return from_ranks({piece: id for id, piece in enumerate(pieces)}, "gpt2", {})
 
 
 def random_case(seed):
@@ -73,13 +69,14 @@ def test_encodings_vary_by_seed_alone_and_decode_to_the_text():
 
 
 def test_a_renumbered_vocabulary_keeps_its_own_ids():
-    assert encode_with_dropout(renumbered(), "abc ab", 0, seed=0) == [5, 2, 6, 1]
-    assert encode_with_dropout(renumbered(), "abc ab", 1, seed=0) == [5, 4, 3, 6, 5, 4]
+    assert encode_with_dropout(renumbered(), "abc ab", 0, seed=0) == [0, 36, 2]
+    assert encode_with_dropout(renumbered(), "abc ab", 1, seed=0) == [101, 102, 103, 36, 101, 102]
 
 
-def test_a_tokenizer_with_rules_beyond_its_merges_is_refused():
-    with pytest.raises(TokenlabError, match="merges alone"):
-        encode_with_dropout(renumbered(), "bca", seed=0)
+def test_looking_a_chunk_up_whole_is_skipped_like_a_merge():
+    seen = Counter(tuple(encode_with_dropout(renumbered(), "cac", 0.3, seed=s)) for s in range(500))
+    expected = {(3,): 0.7, (103, 101, 103): 0.3}
+    assert {ids: n / 500 for ids, n in seen.items()} == pytest.approx(expected, abs=0.05)
 
 
 @pytest.mark.parametrize(

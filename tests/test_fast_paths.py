@@ -1,15 +1,17 @@
-"""Each fast path against its slow twin, with thresholds lowered so that small inputs take it."""
+"""Each fast path against its slow twin, on inputs both too short and long enough to take it."""
 
 import gc
+import pickle
 import tracemalloc
 import weakref
 from functools import partial
-from itertools import count, product
+from itertools import chain, count, product
 from random import Random
 from unittest.mock import patch
 
 import pytest
 import regex
+import tiktoken
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -20,75 +22,48 @@ from tokenlab import (
     WordPieceTokenizer,
     WordTokenizer,
     bpe,
-    bpe_batch,
-    bpe_fast,
-    bpe_many,
-    chunk_cache,
     compare,
     load,
-    progress,
-    split_fast,
-    wordpiece,
-    wordpiece_fast,
 )
 from tokenlab.errors import TokenlabError
+from tokenlab.fast import bpe_fast, cache
+from tokenlab.fast.split_fast import stretches
+from tokenlab.formats.ranked import from_ranks, read_table, write_table
 from tokenlab.measure import stored_text
 from tokenlab.sources.bundled import sample
-from tokenlab.sources.ranked import TiktokenBPE, write_table
 from tokenlab.split import PATTERNS, split
+from tokenlab.support import progress
 
 repetitive = st.text("aaab é", max_size=80)
 named = pytest.mark.parametrize("name", PATTERNS)
 TRAINERS = [BPETokenizer, WordPieceTokenizer, UnigramTokenizer]
 
 
-def slowly(tok, text):
-    return [id for chunk in tok.split(text) for id in list(tok.encode_steps(chunk))[-1]]
+@given(repetitive, repetitive, st.sampled_from([1, 20]))
+def test_the_fast_encoder_equals_the_readable_one(training, text, copies):
+    tok, word = BPETokenizer.train(training, 290, None), tuple(text.encode() * copies)
+    new_ids = dict(zip(tok.merges, tok.merged_ids, strict=True))
+    *_, last = bpe.apply_merges(word, new_ids)
+    assert bpe_fast.apply_merges(word, new_ids) == tok.encode(text * copies) == list(last)
 
 
-@given(st.lists(repetitive, max_size=6), st.integers(0, 12))
-def test_a_head_start_changes_no_merge(texts, head_start):
-    words = bpe.count_words(texts * 2 + texts[:2], None)
-    with patch.multiple(bpe_fast, LARGE=0, HEAD_START=head_start):
-        assert list(bpe_fast.learn_merges(words)) == list(bpe.learn_merges(words))
-
-
-@given(repetitive, repetitive, st.sampled_from([0, 1000]))
-def test_the_heap_and_the_scan_equal_the_readable_encoder(training, text, short):
-    tok = BPETokenizer.train(training, 290, None)
-    with patch.object(bpe_fast, "SHORT", short):
-        assert tok.encode(text) == slowly(tok, text)
-
-
-@given(repetitive, st.lists(repetitive), st.sampled_from([1, 7, 1009]))
-def test_merging_together_equals_the_readable_encoder(training, texts, slots):
-    tok = BPETokenizer.train(training, 290, None)
-    merger = bpe_many.Merger(tok._new_ids)
-    with patch.object(bpe_many, "MANY", 0), patch.object(bpe_batch, "SLOTS", slots):
-        for _ in range(2):  # the second time, the table has answers in it
-            merged = merger.merge([text.encode() for text in texts])
-            assert merged == [slowly(tok, text) for text in texts]
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_every_encoder_agrees_on_ranks_in_no_sensible_order(seed):
+@pytest.mark.parametrize("seed", range(40))
+def test_ranks_in_no_sensible_order_give_tiktokens_ids(seed):
     rng = Random(seed)
-    longer = [bytes(piece) for n in (2, 3, 4) for piece in product(b"ab", repeat=n)]
-    pieces = [bytes([value]) for value in range(256)] + rng.sample(longer, 18)
-    ranks = rng.sample(range(bpe_fast.NEVER), len(pieces))
-    tok = TiktokenBPE(table=write_table(dict(zip(pieces, ranks, strict=True))), pattern=None)
-    texts = ["".join(rng.choices("ab", k=rng.randint(1, 30))) for _ in range(50)]
-    scanned = [list(tok.encode_chunk(text)) for text in texts]
-    with patch.object(bpe_many, "MANY", 0):
-        assert [list(ids) for ids in tok._encode_chunks(texts)] == scanned
-    with patch.object(bpe_fast, "SHORT", 0):
-        assert [list(tok.encode_chunk(text)) for text in texts] == scanned
+    longer = [bytes(piece) for n in (2, 3, 4, 5) for piece in product(b"ab", repeat=n)]
+    pieces = [bytes([value]) for value in range(256)] + rng.sample(longer, rng.randint(5, 50))
+    ranks = dict(zip(pieces, rng.sample(range(2**32 - 1), len(pieces)), strict=True))
+    ours = from_ranks(ranks, None, {})
+    theirs = tiktoken.Encoding("mine", pat_str=".+", mergeable_ranks=ranks, special_tokens={})
+    for size in [*range(1, 30), 100, 300]:
+        text = "".join(rng.choices("ab", k=size))
+        assert ours.encode(text) == list(list(ours.encode_steps(text))[-1]) == theirs.encode(text)
 
 
 def test_a_rank_that_tiktoken_cannot_hold_is_refused():
     ids = {bytes([value]): value for value in range(256)} | {b"ab": 2**32}
     with pytest.raises(TokenlabError, match="too large"):
-        TiktokenBPE(table=write_table(ids))
+        read_table(write_table(ids))
 
 
 @named
@@ -98,8 +73,10 @@ def test_a_rank_that_tiktoken_cannot_hold_is_refused():
 )
 def test_splitting_by_stretches_equals_the_pattern(name, text):
     for size in 1, 5:
-        with patch.object(split_fast, "STRETCH", size):
-            assert split(text, name) == regex.findall(PATTERNS[name], text)
+        chunks = [regex.findall(PATTERNS[name], part) for part in stretches(text, size)]
+        assert list(chain(*chunks)) == regex.findall(PATTERNS[name], text)
+    long = text * 20 + " ripe berries" * 100 + text
+    assert split(long, name) == regex.findall(PATTERNS[name], long)
 
 
 @named
@@ -109,26 +86,24 @@ def test_the_ascii_pattern_agrees_on_every_two_characters(name):
         assert split(text, name) == regex.findall(PATTERNS[name], text)
 
 
-@given(st.lists(repetitive), st.integers(0, 40))
-def test_the_cache_changes_no_id_and_keeps_its_bound(texts, bound):
-    tok = BPETokenizer.train(texts, 270)
-    with patch.multiple(chunk_cache, MOST_CHARACTERS=bound, BATCH=3):
-        for text in texts * 2:
-            assert tok.encode(text) == slowly(tok, text)
-            assert sum(map(len, tok._cache.known)) <= bound
+def test_the_cache_remembers_short_chunks_and_keeps_its_bound():
+    asked, long = [], "a" * (cache.LONGEST_CHUNK + 1)
+    known = cache.Cache(lambda chunk: asked.append(chunk) or [len(chunk)])
+    assert [known[chunk] for chunk in ("ab", "ab", long, long)] == [(2,)] * 2 + [(len(long),)] * 2
+    assert asked == ["ab", long, long]
+    for number in range(cache.MOST_CHUNKS + 10):
+        assert known[str(number)] == (len(str(number)),) and len(known) <= cache.MOST_CHUNKS
+
+
+def test_a_tokenizer_that_has_been_used_passes_between_processes():
+    tok, text = load("course").truncate(1000), sample("farm")
+    ids = tok.encode(text)
+    assert pickle.loads(pickle.dumps(tok)).encode(text) == ids
 
 
 def test_changing_the_result_does_not_change_the_cache():
     load("course").encode("strawberry").clear()
     assert len(load("course").encode("strawberry")) == 4
-
-
-@given(st.text("ab#", max_size=12), st.sets(st.text("ab#", min_size=1, max_size=4), min_size=8))
-def test_the_fast_longest_match_equals_the_readable_one(word, stems):
-    for prefix in "##", "":
-        vocab = stems | {prefix + stem for stem in sorted(stems)[::2]} | {"a", prefix + "b"}
-        fast = wordpiece_fast.longest_match(word, wordpiece_fast.beginnings(vocab), prefix)
-        assert fast == wordpiece.longest_match(word, vocab, prefix)
 
 
 @pytest.mark.parametrize("kind", TRAINERS)
@@ -165,25 +140,33 @@ def test_only_slow_work_shows_a_bar(kind, seconds_a_step, disable, shown, capsys
 
 @pytest.mark.parametrize("collecting", [True, False])
 def test_an_interrupt_in_training_leaves_the_collector_as_it_was(collecting):
-    def interrupt(*_):
+    def interrupted():
+        yield "a step"
         assert not gc.isenabled()
         raise KeyboardInterrupt
 
     (gc.enable if collecting else gc.disable)()
     try:
-        with patch.object(bpe_fast, "merge_at", interrupt), pytest.raises(KeyboardInterrupt):
-            BPETokenizer.train("abab", 300)
+        with pytest.raises(KeyboardInterrupt):
+            progress.list_with_bar(interrupted(), "Merging")
         assert gc.isenabled() == collecting
     finally:
         gc.enable()
 
 
 def test_an_interrupt_in_encoding_leaves_the_tokenizer_right():
-    tok, text = load("course").truncate(1000), sample("farm")
-    interrupt = patch.object(bpe_many, "apply_merges", side_effect=[[1], KeyboardInterrupt])
-    with interrupt, pytest.raises(KeyboardInterrupt):
+    calls = count()
+
+    class Interrupted(BPETokenizer):
+        def encode_chunk(self, chunk):
+            if next(calls) == 5:
+                raise KeyboardInterrupt
+            return super().encode_chunk(chunk)
+
+    tok, text = Interrupted(load("course").merges), sample("farm")
+    with pytest.raises(KeyboardInterrupt):
         tok.encode(text)
-    assert tok.encode(text) == slowly(tok, text)
+    assert tok.encode(text) == load("course").encode(text)
 
 
 LONG_TEXT_KINDS = {

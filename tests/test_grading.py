@@ -14,7 +14,7 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 from tokenlab import cli
 from tokenlab.course import grading
 from tokenlab.course.practice import collected
-from tokenlab.course.start import lessons
+from tokenlab.sources.bundled import lessons
 
 IMPORT = "from tokenlab.course import check"
 FIRST = "check('count_tokens', lambda tok, text: len(tok.encode(text)))"
@@ -90,7 +90,7 @@ def test_a_worked_lesson_scores_what_runs_and_not_what_is_stored_or_printed():
 
 @pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.stem)
 def test_every_exercise_of_a_lesson_counts_once(lesson):
-    names = grading._exercises(lesson)
+    names = grading.exercises_of(lesson)
     assert len(names) == len({*names}) == lesson.read_text("utf-8").count("### Exercise ")
     assert {*names} <= {*collected("EXERCISES")}
 

@@ -16,9 +16,9 @@ import nbformat
 import pytest
 
 from tokenlab.course import solution
-from tokenlab.course.refresh import TIMED, refresh
-from tokenlab.course.start import lessons
 from tokenlab.display.html import WIDGET_VIEW
+from tokenlab.sources.bundled import lessons
+from tools.refresh import TIMED, refresh
 
 ROOT = Path(__file__).parent.parent
 every_lesson = pytest.mark.parametrize("path", lessons(), ids=lambda path: path.stem)
@@ -109,6 +109,12 @@ def test_cells_are_short(path):
 
 
 @every_lesson
+def test_starts_with_few_imports(path):
+    assert len(re.findall(r"(?m)^from tokenlab\S* import [^(]", cells(path)[0].source)) in (2, 3)
+    assert "import (" not in cells(path)[0].source
+
+
+@every_lesson
 def test_links_lead_somewhere(path):
     prose = "\n".join(cell.source for cell in cells(path, "markdown"))
     links = set(re.findall(r"\]\((?!https://)([^)]+)\)", prose))
@@ -132,6 +138,7 @@ def test_a_mirror_cell_is_the_packages_code(name, source):
     assert bare(source) == bare(inspect.getsource(pkgutil.resolve_name(name)))
 
 
+@pytest.mark.slow
 def test_nbval_fails_on_an_altered_output_and_refresh_restores_it(tmp_path):
     def nbval():
         command = [sys.executable, "-m", "pytest", "-c", "pyproject.toml", "--nbval", str(copy)]

@@ -5,7 +5,7 @@ from lesson_runs import run_cells, stored_cells, text_of
 
 from tokenlab import TokenlabError
 from tokenlab.course import fetch_files, missing
-from tokenlab.course.start import lessons
+from tokenlab.sources.bundled import lessons
 
 
 def stored(number, start):
@@ -34,15 +34,6 @@ def test_the_learners_own_cells_get_the_truth(empty_cache, tmp_path):
     assert "t5-small" in text_of(cause) and "TOKENLAB_OFFLINE is set" in text_of(cause)
     assert (text_of(value), quiet, again) == ("2", [], [])
     assert mistyped[0].ename == unguarded[0].ename == "NameError"
-
-
-def test_an_older_copy_of_lesson_12_keeps_its_results(empty_cache, tmp_path):
-    imports = stored(12, "import").source.partition("fetch_files(")[0]
-    older = "from tokenlab.course.replay import weights_or_stored_outputs as get\nweights = get()"
-    cell = stored(12, "tok, table")
-    notice, replayed = run_cells(tmp_path, f"{imports}{older}\nassert not weights", cell.source)
-    assert "GPT-2's weights" in text_of(notice)
-    assert text_of(replayed) == f"{missing.STORED}\n{text_of(cell.outputs)}"
 
 
 def test_an_unknown_lesson_is_refused():

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tomllib
 from collections import defaultdict
+from graphlib import TopologicalSorter
 from itertools import chain
 from pathlib import Path
 
@@ -15,31 +16,83 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
-from tokenlab.course.start import lessons
+from tokenlab.sources.bundled import lessons
 
 ROOT = Path(__file__).parent.parent
-LAYERS = ["core", "sources", "measure", "display", "course", "cli"]
+CORE = ["base", "split", "word", "char", "byte", "bpe"]
+LAYERS = [
+    ["errors"],
+    ["support"],
+    ["fast"],
+    [*CORE, "wordpiece", "unigram"],
+    ["extras", "formats"],
+    ["sources"],
+    ["measure"],
+    ["display"],
+    ["released", "__init__"],
+    ["course"],
+    ["cli", "__main__"],
+]
+MODULES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_text("utf-8"))
+    for path in (ROOT / "tokenlab").rglob("*.py")
+}
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 REQUIRED = PROJECT["dependencies"] + PROJECT["optional-dependencies"]["test"]
 
 
 def layer(module):
-    part = [*module.split("."), ""][1]
-    return LAYERS.index(part) if part in LAYERS else 0
+    return next(n for n, names in enumerate(LAYERS) if module.split(".")[1] in names)
 
 
-def test_each_layer_imports_only_from_earlier_ones():
-    imports = []
-    for path in set((ROOT / "tokenlab").rglob("*.py")) - set(ROOT.glob("tokenlab/__*__.py")):
-        module = ".".join(path.relative_to(ROOT).with_suffix("").parts)
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom):
-                imports += [(module, f"{node.module}.{alias.name}") for alias in node.names]
-            elif isinstance(node, ast.Import):
-                imports += [(module, alias.name) for alias in node.names]
-    ours = [(module, name) for module, name in imports if name.startswith("tokenlab.")]
-    assert len(ours) > 50
-    assert [(module, name) for module, name in ours if layer(name) > layer(module)] == []
+def imported_names(module):
+    """The dotted name of everything that a module imports from the package, at any depth."""
+    names = []
+    for node in ast.walk(MODULES[module]):
+        if isinstance(node, ast.ImportFrom):
+            names += [f"{node.module}.{alias.name}" for alias in node.names]
+        elif isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+    return [name for name in names if name.startswith(("tokenlab.", "tools."))]
+
+
+def home(name):
+    """The module that is, or defines, a dotted name."""
+    parent = name.rpartition(".")[0]
+    return next(m for m in (name, f"{name}.__init__", parent, f"{parent}.__init__") if m in MODULES)
+
+
+def test_imports_run_one_way():
+    imports = {module: set(map(home, imported_names(module))) for module in MODULES}
+    assert "tokenlab.base" in imports["tokenlab.bpe"]
+    assert [(m, used) for m in imports for used in imports[m] if layer(used) > layer(m)] == []
+    TopologicalSorter(imports).prepare()  # raises on a circle
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_no_module_reads_anothers_private_names(module):
+    nodes = list(ast.walk(MODULES[module]))
+    attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
+    own = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    own |= {node.attr for node in attributes if isinstance(node.ctx, ast.Store)}
+    used = {node.attr for node in attributes} - own
+    used |= {name.rpartition(".")[2] for name in imported_names(module)}
+    private = {name for name in used if name.startswith("_") and not name.endswith("_")}
+    assert private <= {"_replace", "_asdict", "_current_frames"}  # public, in the standard library
+
+
+def test_the_core_stays_small_and_easy_to_find():
+    assert len([path for path in (ROOT / "tokenlab").iterdir() if path.is_file()]) <= 14
+    sources = [(ROOT / "tokenlab" / f"{name}.py").read_text("utf-8") for name in CORE]
+    assert sum(source.count("\n") for source in sources) <= 450
+
+
+def test_there_is_one_encode():
+    def defines_encode(tree):
+        return any(isinstance(n, ast.FunctionDef) and n.name == "encode" for n in ast.walk(tree))
+
+    package = {name: tree for name, tree in MODULES.items() if ".practice." not in name}
+    assert [name for name, tree in package.items() if defines_encode(tree)] == ["tokenlab.base"]
 
 
 def test_importing_tokenlab_loads_nothing_heavy():

@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tokenlab import BPETokenizer, TokenlabError, export, load, read_text, saved
+from tokenlab import BPETokenizer, TokenlabError, export, load, read_text
+from tokenlab.formats import saved
 from tokenlab.sources.text import MAX_TEXT_BYTES, NotText, decode_text, read_stream
 
 TEXT = "Café 草莓 🍓\n\nsecond\u2028line\x0c\n"

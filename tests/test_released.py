@@ -3,6 +3,9 @@
 import inspect
 import json
 import pkgutil
+import shutil
+import subprocess
+import sys
 from importlib import import_module
 from pathlib import Path
 
@@ -10,8 +13,10 @@ import pytest
 from lesson_runs import run_cells, text_of
 
 from tokenlab import load
-from tokenlab.course.missing import NEEDS
-from tokenlab.course.vocabularies import prepare
+from tokenlab.course.missing import NEEDS, SKIPPED, STORED
+from tokenlab.released import MOVED
+from tokenlab.sources.bundled import lessons
+from tools.vocabularies import prepare
 
 RELEASED = Path(__file__).parent / "released"
 NAMES = [
@@ -70,3 +75,25 @@ def test_a_learners_copy_of_a_lesson_runs_clean(lesson, tmp_path):
         assert "Traceback" not in text_of(complaints), source
         assert "not available" not in text_of(complaints), source
         assert "Unexpected " not in str(outputs), source
+
+
+@pytest.mark.slow
+def test_a_learners_copy_of_lesson_12_keeps_its_results_offline(empty_cache, tmp_path):
+    (sources,) = (cells for name, cells in LESSONS.items() if name.startswith("12"))
+    shown = list(map(text_of, run_cells(tmp_path, *sources)))
+    assert "GPT-2's weights" in shown[1]
+    assert [text for text in shown if "Traceback" in text or SKIPPED in text] == []
+    stored = [text for source, text in zip(sources, shown, strict=True) if "likeliest(" in source]
+    assert len(stored) == 4 and all(text.startswith(STORED) for text in stored)
+
+
+@pytest.mark.slow
+def test_a_maintainers_old_command_runs_in_a_clone(tmp_path):
+    copy = shutil.copy(lessons()[0], tmp_path)
+    command = [sys.executable, "-m", "tokenlab.course.refresh", copy]
+    assert lessons()[0].name in subprocess.check_output(command, text=True, cwd=tmp_path)
+
+
+@pytest.mark.parametrize("old", MOVED)
+def test_an_old_path_is_the_new_module(old):
+    assert import_module(old) is import_module(MOVED[old])

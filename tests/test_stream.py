@@ -14,9 +14,9 @@ from tokenlab import (
     WordTokenizer,
     load,
 )
-from tokenlab.sources.components import spell_bytes
-from tokenlab.sources.huggingface import from_document
-from tokenlab.stream import IncrementalDecoder, decode_stream
+from tokenlab.extras.stream import IncrementalDecoder, decode_stream
+from tokenlab.formats.components import spell_bytes
+from tokenlab.formats.huggingface import from_document
 
 TEXT = "banana bandana,  草莓 ## é🍓▁\n"
 METASPACE = {"type": "Metaspace", "replacement": "▁"}

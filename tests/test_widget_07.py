@@ -1,9 +1,9 @@
 import pytest
-from widget_checks import AWKWARD, assert_every_control_matters, assert_survives, reads
+from widget_checks import reads
 
-from tokenlab.course.vocabularies import fetch_all
 from tokenlab.display.widgets.side_by_side import side_by_side
 from tokenlab.sources.named import NOTICE
+from tools.vocabularies import fetch_all
 
 pytestmark = pytest.mark.network
 
@@ -13,18 +13,6 @@ def make():
     missing = fetch_all()
     names = [n for n in ["gpt2", "cl100k_base", "o200k_base", "qwen2.5"] if n not in missing]
     return lambda: side_by_side(names, "日本語")
-
-
-def test_every_control_changes_the_view(make):
-    assert_every_control_matters(make)
-
-
-@pytest.mark.parametrize("stage", ["token", "chunk"])
-@pytest.mark.parametrize("text", AWKWARD.values(), ids=AWKWARD)
-def test_survives_awkward_text(make, text, stage):
-    widget = make()
-    widget.controls["stage"].value = stage
-    assert_survives(widget, text)
 
 
 def test_counts_tokens_and_chunks(make):

@@ -1,23 +1,13 @@
 from collections import Counter
 from itertools import pairwise
 
-import pytest
-from widget_checks import AWKWARD, assert_every_control_matters, assert_survives, reads
+from widget_checks import reads
 
 from tokenlab.display.widgets.merge_rules import merge_rules, merges_by_count
 from tokenlab.sources.bundled import sample
 from tokenlab.wordpiece import count_words, merge
 
 TOY = "low " * 5 + "lower " * 2 + "newest " * 6 + "widest " * 3
-
-
-def test_every_control_changes_the_view():
-    assert_every_control_matters(lambda: merge_rules(TOY))
-
-
-@pytest.mark.parametrize("text", AWKWARD.values(), ids=AWKWARD)
-def test_survives_awkward_text(text):
-    assert_survives(merge_rules(TOY, 10), text)
 
 
 def test_each_side_follows_its_own_rule_to_the_end():

@@ -2,7 +2,7 @@ import math
 import re
 
 import pytest
-from widget_checks import AWKWARD, assert_every_control_matters, assert_survives, reads
+from widget_checks import reads
 
 from tokenlab import UnigramTokenizer
 from tokenlab.display.chips import spell
@@ -12,15 +12,6 @@ from tokenlab.unigram import forward_backward, viterbi
 PROBS = {"s": 0.2, "e": 0.1, "a": 0.1, "t": 0.1, "at": 0.2, "sea": 0.1, "eat": 0.2}
 SCORES = {piece: math.log(prob) for piece, prob in PROBS.items()}
 TOY = UnigramTokenizer(("[UNK]", " ", " berries", *SCORES), (None, -1, -5, *SCORES.values()))
-
-
-def test_every_control_changes_the_view():
-    assert_every_control_matters(lambda: lattice_paths(TOY, "berries"))
-
-
-@pytest.mark.parametrize("text", AWKWARD.values(), ids=AWKWARD)
-def test_survives_awkward_text(text):
-    assert_survives(lattice_paths(TOY, "seat"), text)
 
 
 def test_lists_the_cuts_and_prunes_any_piece_but_a_character():

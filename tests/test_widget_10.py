@@ -1,27 +1,9 @@
-import pandas as pd
 import pytest
-from widget_checks import AWKWARD, assert_every_control_matters, assert_survives, reads
+from widget_checks import PREMIUMS, WIDGETS, reads
 
-from tokenlab import ByteTokenizer, load
-from tokenlab.display.widgets.bills import bills, premium_chart
+from tokenlab.course.plots import premium_chart
 
-PREMIUMS = pd.DataFrame(
-    {"course": [2.0, 1.5, 5.0, 9.0], "ByteTokenizer": [1.2, 1.0, 2.5, 3.0]},
-    index=["German", "Chinese", "Hindi", "Tamil"],
-)
-
-
-def make():
-    return bills([load("course"), ByteTokenizer()], PREMIUMS, "the", "草莓")
-
-
-def test_every_control_changes_the_view():
-    assert_every_control_matters(make)
-
-
-@pytest.mark.parametrize("text", AWKWARD.values(), ids=AWKWARD)
-def test_survives_awkward_text(text):
-    assert_survives(make(), text)
+make = WIDGETS["bills"]
 
 
 def test_the_bill_and_the_window():

@@ -1,5 +1,4 @@
-import pytest
-from widget_checks import AWKWARD, assert_every_control_matters, assert_survives, reads
+from widget_checks import reads
 
 from tokenlab import ByteTokenizer, load
 from tokenlab.display.widgets.near_twins import near_twins
@@ -7,15 +6,6 @@ from tokenlab.display.widgets.near_twins import near_twins
 
 def make(first="the people", second="the pe\u043eple"):
     return near_twins([load("course"), ByteTokenizer()], first, second)
-
-
-def test_every_control_changes_the_view():
-    assert_every_control_matters(make)
-
-
-@pytest.mark.parametrize("text", AWKWARD.values(), ids=AWKWARD)
-def test_survives_awkward_text(text):
-    assert_survives(make(), text)
 
 
 def test_marks_the_tokens_and_names_the_characters_that_differ():

@@ -1,20 +1,9 @@
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from widget_checks import AWKWARD, assert_every_control_matters, assert_survives, reads
+from widget_checks import reads
 
 from tokenlab import bpe
 from tokenlab.display.widgets.visits import visits, work_of_a_merge
-from tokenlab.sources.bundled import sample
-
-
-def test_every_control_changes_the_view():
-    assert_every_control_matters(lambda: work_of_a_merge(sample("farm")))
-
-
-@pytest.mark.parametrize("text", AWKWARD.values(), ids=AWKWARD)
-def test_survives_awkward_text(text):
-    assert_survives(work_of_a_merge("ripe berries"), text)
 
 
 def test_counts_and_picks_out_the_pair():

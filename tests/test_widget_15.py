@@ -1,23 +1,7 @@
-import pandas as pd
 import pytest
-from widget_checks import AWKWARD, assert_every_control_matters, assert_survives
+from widget_checks import COURSE, DESIGNS, FARM, WIDGETS
 
-from tokenlab import BPETokenizer, length_curve, load
-from tokenlab.display.widgets.budget import same_budget
-from tokenlab.display.widgets.dial import dial
-from tokenlab.display.widgets.upload import Upload
-from tokenlab.sources.bundled import sample
-
-FARM, COURSE = sample("farm"), load("course")
-DESIGNS = {"large": COURSE.truncate(2000), "small": BPETokenizer.train(FARM, 300, None, ["<s>"])}
-
-
-def budget():
-    return same_budget(DESIGNS, COURSE, FARM)
-
-
-def the_dial():
-    return dial(COURSE, pd.DataFrame({"farm": length_curve(COURSE, FARM)}), FARM)
+from tokenlab.course.widgets import Upload
 
 
 def send(upload, data, name="<b>mine.txt"):
@@ -26,25 +10,16 @@ def send(upload, data, name="<b>mine.txt"):
     upload.button.set_state({"value": [file | {"content": memoryview(data)}]})
 
 
-def test_every_control_changes_the_view():
-    assert_every_control_matters(budget)
-
-
-@pytest.mark.parametrize("text", AWKWARD.values(), ids=AWKWARD)
-def test_survives_awkward_text(text):
-    assert_survives(budget(), text)
-
-
 def test_both_tokenizers_keep_to_the_budget():
-    widget = budget()
+    widget = WIDGETS["same_budget"]()
     widget.controls["design"].value, widget.controls["budget"].value = "small", 512
     assert f"small, 300 entries: {len(DESIGNS['small'].encode(FARM))} tokens" in widget.view.value
     assert f"course, 512 entries: {len(COURSE.truncate(512).encode(FARM))} " in widget.view.value
 
 
-@pytest.mark.parametrize("make", [budget, the_dial])
-def test_an_upload_becomes_the_widgets_text(make):
-    widget, typed = make(), make()
+@pytest.mark.parametrize("name", ["same_budget", "dial"])
+def test_an_upload_becomes_the_widgets_text(name):
+    widget, typed = WIDGETS[name](), WIDGETS[name]()
     (upload,) = (child for child in widget.children if isinstance(child, Upload))
     send(upload, "ripe\r\n草莓".encode("utf-16"))
     typed.controls["text"].value = "ripe\n草莓"

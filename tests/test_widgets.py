@@ -1,69 +1,14 @@
+"""What the widgets of lessons 00-06 show."""
+
 import ipywidgets as w
-import pandas as pd
 import pytest
-from widget_checks import AWKWARD, assert_every_control_matters, assert_survives, reads
+from widget_checks import FARM, WIDGETS, descendants, reads
 
-from tokenlab import BPETokenizer, TokenlabError, WordTokenizer, length_curve, load
-from tokenlab.course.vocabularies import fetch_all
-from tokenlab.display.tree import merge_tree
-from tokenlab.display.widgets.cuts import four_ways, playground
-from tokenlab.display.widgets.dial import dial
-from tokenlab.display.widgets.encoding import encoding_steps
-from tokenlab.display.widgets.experiment import Experiment, text_box
-from tokenlab.display.widgets.stepper import stepper
-from tokenlab.display.widgets.window import window_and_cost
-from tokenlab.display.widgets.word_cap import word_cap
-from tokenlab.sources.bundled import sample
+from tokenlab import WordTokenizer, length_curve, load
+from tokenlab.course import plots, widgets
+from tools.vocabularies import fetch_all
 
-FARM = sample("farm")
-TOY = "low " * 5 + "lower " * 2 + "newest " * 6 + "widest " * 3
 COURSE = load("course")
-WITH_TEXT = {
-    "playground": lambda: playground("strawberry"),
-    "four_ways": lambda: four_ways("é 草莓"),
-    "word_cap": lambda: word_cap(WordTokenizer.train(FARM), "the strawberry kiwi"),
-    "stepper": lambda: stepper(TOY),
-    "encoding_steps": lambda: encoding_steps(
-        {"course": COURSE, "none": BPETokenizer.train(FARM, 300, None)}, " the farm"
-    ),
-    "dial": lambda: dial(COURSE, pd.DataFrame({"farm": length_curve(COURSE, FARM)}), "strawberry"),
-}
-WIDGETS = WITH_TEXT | {"window": lambda: window_and_cost({"words": 5.0, "bytes": 1.0})}
-
-
-def descendants(widget):
-    return [widget, *(d for child in getattr(widget, "children", ()) for d in descendants(child))]
-
-
-@pytest.mark.parametrize("name", WIDGETS)
-def test_every_control_changes_the_view(name):
-    assert_every_control_matters(WIDGETS[name])
-
-
-@pytest.mark.parametrize("text", AWKWARD.values(), ids=AWKWARD)
-@pytest.mark.parametrize("name", WITH_TEXT)
-def test_survives_awkward_text(name, text):
-    assert_survives(WITH_TEXT[name](), text)
-
-
-@pytest.mark.parametrize("name", WIDGETS)
-def test_has_a_static_form_and_shows_all_its_controls(name):
-    widget = WIDGETS[name]()
-    assert widget.view.value in widget._repr_mimebundle_()["text/html"]
-    assert set(widget.controls.values()) <= set(descendants(widget))
-
-
-@pytest.mark.parametrize("error", [TokenlabError("<try less>"), KeyError("<try less>")])
-def test_shows_its_own_errors_and_recovers(error):
-    def draw(text):
-        if text:
-            raise error
-        return "fine"
-
-    widget = Experiment("Failing", draw, text=text_box("x"))
-    assert "&lt;try less&gt;" in widget.view.value
-    widget.controls["text"].value = ""
-    assert widget.view.value == "fine"
 
 
 def test_playground_counts_and_hides_ids():
@@ -86,7 +31,7 @@ def test_word_cap_loses_what_a_smaller_tokenizer_would():
 
 
 def test_window_marks_what_does_not_fit():
-    assert "words 3,000 ✓" in (text := reads(WIDGETS["window"]()))
+    assert "words 3,000 ✓" in (text := reads(WIDGETS["window_and_cost"]()))
     assert "bytes 15,000 ✗ too long" in text
 
 
@@ -132,11 +77,21 @@ def test_dial_recuts_the_text_and_moves_the_cursor():
 def test_steps_and_trees_of_a_loaded_tokenizer(name):
     fetch_all()
     tok = load(name)
-    text = reads(encoding_steps({name: tok}, " violin"))
+    text = reads(widgets.encoding_steps({name: tok}, " violin"))
     assert (
         "bytes ␣ v i o l i n merge" in text and "␣violin No learned pair is left: 1 token" in text
     )
-    labels = [label.get_text() for label in merge_tree(tok, " cat    ").ax.texts]
+    labels = [label.get_text() for label in plots.merge_tree(tok, " cat    ").ax.texts]
     assert "".join(label for label in labels if "merge" not in label) == "␣cat␣␣␣␣"
     merge = tok.merged_ids.index(tok.encode(" cat")[0]) + 1
     assert f"␣cat\nmerge {merge:,}" in labels
+
+
+@pytest.mark.network
+@pytest.mark.parametrize("name", ["gpt2", "openai-community/gpt2"])
+def test_the_dial_turns_on_gpt2(name):
+    tok = load(name)
+    widget = widgets.dial(tok, length_curve(tok, FARM).to_frame("farm"), FARM)
+    for _, size in widget.controls["size"].options[::4]:
+        widget.controls["size"].value = size
+        assert f"{size:,} entries: {len(tok.truncate(size).encode(FARM)):,} tokens" in reads(widget)

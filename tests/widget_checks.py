@@ -1,22 +1,57 @@
-"""Checks that every widget has to pass."""
+"""Every widget, on a small example, and the ways that tests read one."""
 
 import html
 import re
 
-import ipywidgets as w
+import pandas as pd
 
-from tokenlab.display.widgets.bills import PriceBox
+from tokenlab import (
+    BPETokenizer,
+    ByteTokenizer,
+    UnigramTokenizer,
+    WordTokenizer,
+    length_curve,
+    load,
+    sample,
+)
+from tokenlab.course import widgets
+from tokenlab.measure.ngram import NgramModel
+from tokenlab.sources.weights import load_weights
 
-AWKWARD = {
-    "empty": "",
-    "spaces": " \n\t ",
-    "emoji": "🍓👩‍👩‍👧",
-    "right-to-left": "שלום مرحبا \u202eabc",
-    "script": '<script>alert(1)</script><img src=x onerror="alert(1)">',
-    "surrogate": "a\ud83c",
-    "100 KB": "ripe berries, 草莓 1048576\n" * 3500,
-    "one long word": "a" * 100_000,
+FARM, COURSE, BYTES = sample("farm"), load("course"), ByteTokenizer()
+TOY = "low " * 5 + "lower " * 2 + "newest " * 6 + "widest " * 3
+UNSPLIT = BPETokenizer.train(FARM, 300, None, ["<s>"])
+PREMIUMS = pd.DataFrame(
+    {"course": [2.0, 1.5, 5.0, 9.0], "ByteTokenizer": [1.2, 1.0, 2.5, 3.0]},
+    index=["German", "Chinese", "Hindi", "Tamil"],
+)
+DESIGNS = {"large": COURSE.truncate(2000), "small": UNSPLIT}
+
+
+def cut_at_surprises(data, entropies, threshold):
+    starts = [i for i, bits in enumerate(entropies) if i == 0 or bits > threshold]
+    return [data[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
+
+
+ARGUMENTS = {
+    "playground": lambda: ["strawberry"],
+    "four_ways": lambda: ["é 草莓"],
+    "word_cap": lambda: [WordTokenizer.train(FARM), "the strawberry kiwi"],
+    "window_and_cost": lambda: [{"words": 5.0, "bytes": 1.0}],
+    "stepper": lambda: [TOY],
+    "encoding_steps": lambda: [{"course": COURSE, "none": UNSPLIT}, " the farm"],
+    "dial": lambda: [COURSE, length_curve(COURSE, FARM).to_frame("farm"), "strawberry"],
+    "side_by_side": lambda: [[COURSE, UNSPLIT], "日本語 berries"],
+    "merge_rules": lambda: [TOY, 10],
+    "lattice_paths": lambda: [UnigramTokenizer.train(FARM + " berries" * 9, 100), "berries"],
+    "bills": lambda: [[COURSE, BYTES], PREMIUMS, "the", "草莓"],
+    "near_twins": lambda: [[COURSE, BYTES], "the people", "the pe\u043eple"],
+    "next_token": lambda: [load_weights(), "Once upon a "],
+    "patching": lambda: [NgramModel.train(BYTES, FARM, order=5), cut_at_surprises, "the 草莓"],
+    "work_of_a_merge": lambda: [FARM],
+    "same_budget": lambda: [DESIGNS, COURSE, FARM],
 }
+WIDGETS = {name: lambda name=name: getattr(widgets, name)(*ARGUMENTS[name]()) for name in ARGUMENTS}
 
 
 def reads(widget):
@@ -24,43 +59,5 @@ def reads(widget):
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", widget.view.value)).split())
 
 
-def other_values(control):
-    """Values to move a control to, each different from the one before."""
-    if isinstance(control, PriceBox):
-        return ["2"]
-    if isinstance(control, w.Text | w.Textarea):
-        return ["The 12 people's berries"]
-    if isinstance(control, w.Checkbox):
-        return [not control.value]
-    if hasattr(control, "options"):
-        values = list(control._options_values)
-        return [value for value in values if value != control.value]
-    if hasattr(control, "max"):
-        return [value for value in (control.min, control.max) if value != control.value]
-    return [control.value + 1]
-
-
-def assert_drawn(widget):
-    view = widget.view.value
-    assert view and "Unexpected" not in view
-    assert "<script" not in view and "<img" not in view and "\u202e" not in view
-    assert len(view) < 400_000
-
-
-def assert_every_control_matters(make):
-    for name in make().controls:
-        widget = make()
-        views = {widget.view.value}
-        for value in other_values(widget.controls[name]):
-            widget.controls[name].value = value
-            assert_drawn(widget)
-            views.add(widget.view.value)
-        assert len(views) > 1, f"{name} changes nothing"
-
-
-def assert_survives(widget, text):
-    boxes = [box for box in widget.controls.values() if type(box) in (w.Text, w.Textarea)]
-    assert boxes
-    for box in boxes:
-        box.value = text
-        assert_drawn(widget)
+def descendants(widget):
+    return [widget, *(d for child in getattr(widget, "children", ()) for d in descendants(child))]

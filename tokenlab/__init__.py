@@ -1,20 +1,24 @@
 """A course on how language models cut text into tokens. Start reading at base.py."""
 
+from tokenlab import released
 from tokenlab.base import Token, Tokenizer
 from tokenlab.bpe import BPETokenizer
 from tokenlab.byte import ByteTokenizer
 from tokenlab.char import CharTokenizer
 from tokenlab.display.chips import show
 from tokenlab.errors import TokenlabError
+from tokenlab.fast import bpe_fast
 from tokenlab.measure.curve import length_curve
 from tokenlab.measure.metrics import compare
-from tokenlab.sources.export import export
-from tokenlab.sources.named import load
-from tokenlab.sources.reference import to_tiktoken
+from tokenlab.sources.bundled import sample
+from tokenlab.sources.export import export, to_tiktoken
+from tokenlab.sources.named import available, load
 from tokenlab.sources.text import read_text
 from tokenlab.unigram import UnigramTokenizer
 from tokenlab.word import WordTokenizer
 from tokenlab.wordpiece import WordPieceTokenizer
+
+released.install()
 
 __all__ = [
     "BPETokenizer",
@@ -26,11 +30,14 @@ __all__ = [
     "UnigramTokenizer",
     "WordPieceTokenizer",
     "WordTokenizer",
+    "available",
+    "bpe_fast",
     "compare",
     "export",
     "length_curve",
     "load",
     "read_text",
+    "sample",
     "show",
     "to_tiktoken",
 ]

@@ -1,20 +1,17 @@
 """The pipeline that every tokenizer shares: normalize, split, encode each chunk; then decode."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
-import regex
-
-from tokenlab.chunk_cache import ChunkCache
-from tokenlab.errors import TokenlabError, checked_id_list, checked_spellings, checked_text
-from tokenlab.split import any_of
-
-UNKNOWN = "[UNK]"
+from tokenlab.fast.cache import Cache
+from tokenlab.support import checks, progress, schema
+from tokenlab.support.added import AddedTokens
+from tokenlab.support.origin import TRAINED, Origin
 
 
 class Token(NamedTuple):
@@ -30,48 +27,41 @@ class Tokenizer(ABC):
 
     special_tokens: Sequence[str] = ()
     name: str = field(default="", compare=False)
+    origin: Origin = field(default=TRAINED, hash=False)  # changes nothing unless loaded
+    unknown_id: ClassVar[int | None] = None  # stands in for text outside the vocabulary
 
     def __post_init__(self) -> None:
-        checked_text(self.name)
-        special_tokens = checked_spellings(self.special_tokens, "special_tokens")
-        object.__setattr__(self, "special_tokens", special_tokens)  # the class is frozen
+        checks.check_and_store(self)
 
-    # The vocabulary
+    def encode(self, text: str, special: bool = False) -> list[int]:
+        """The IDs of a text. A special token's spelling is ordinary text unless `special`."""
+        ids: list[int] = []
+        cache = self._cache  # it calls encode_chunk for each chunk that it has not met before
+        for part in self.parts(text, special):
+            if isinstance(part, int):
+                ids.append(part)
+            else:
+                for chunk in progress.with_bar_if_many(self.split(part)):
+                    ids += cache[chunk]
+        return ids
 
-    @abstractmethod
-    def pieces(self) -> Sequence[bytes]:
-        """The ordinary pieces, in the order of their IDs."""
+    def parts(self, text: str, special: bool = False) -> Iterator[str | int]:
+        """Yield the normalized text. If `special`, cut it at special tokens and yield their IDs."""
+        return self.added_tokens.cut(checks.checked_text(text), special, self.normalize)
 
-    @property
-    def vocab(self) -> Mapping[int, bytes]:
-        """The piece for each ID, special tokens included."""
-        return MappingProxyType(self._vocab)
+    def tokenize(self, text: str, special: bool = False) -> list[Token]:
+        """Like `encode`, with each ID's piece beside it."""
+        return [Token(id, self._vocab[id]) for id in self.encode(text, special)]
 
-    @property
-    def vocab_size(self) -> int:
-        """The number of entries, special tokens included."""
-        return len(self._vocab)
-
-    @property
-    def unknown_id(self) -> int | None:
-        """The ID that stands in for text outside the vocabulary, if there is one."""
-        return None
-
-    @cached_property
-    def _special_ids(self) -> dict[str, int]:
-        first = len(self.pieces()) if self.special_tokens else 0
-        return {token: id for id, token in enumerate(self.special_tokens, first)}
-
-    @cached_property
-    def _vocab(self) -> dict[int, bytes]:
-        special = {id: token.encode() for token, id in self._special_ids.items()}
-        return dict(enumerate(self.pieces())) | special
-
-    # The stages, each callable alone
+    def decode(self, ids: Iterable[int]) -> str:
+        """The text of some IDs. Bytes that are not valid UTF-8 come out as U+FFFD."""
+        pieces = (self._vocab[id] for id in checks.checked_ids(ids, self._vocab, self))
+        # One character's bytes can lie in several tokens, so join first and decode once.
+        return self.join(pieces).decode("utf-8", errors="replace")
 
     def normalize(self, text: str) -> str:
-        """Tidy the text before it is cut. Most tokenizers leave it alone."""
-        return text
+        """Tidy the text before it is cut. Tokenizers that are trained here leave it alone."""
+        return self.origin.normalize(text)
 
     def split(self, text: str) -> list[str]:
         """Cut the text into chunks, which no token may cross."""
@@ -83,56 +73,38 @@ class Tokenizer(ABC):
 
     def join(self, pieces: Iterable[bytes]) -> bytes:
         """Put pieces back together."""
-        return b"".join(pieces)
+        return self.origin.restore_spaces(b"".join(pieces))
 
-    # The pipeline
+    @abstractmethod
+    def pieces(self) -> Sequence[bytes]:
+        """The ordinary pieces, in the order of their IDs."""
 
-    def encode(self, text: str, special: bool = False) -> list[int]:
-        """The IDs of a text. A special token's spelling is ordinary text unless `special`."""
-        text = checked_text(text)
-        ids = []
-        for position, part in enumerate(self._special_search.split(text) if special else [text]):
-            if position % 2:  # ordinary text and special tokens come by turns
-                ids.append(self._special_ids[part])
-            else:
-                chunks = self.split(self.normalize(part))
-                self._cache.extend(ids, chunks, self._encode_chunks)  # most chunks are repeats
-        return ids
+    @property
+    def vocab(self) -> Mapping[int, bytes]:
+        """The piece for each ID, special tokens included."""
+        return MappingProxyType(self._vocab)  # read-only
 
-    def tokenize(self, text: str, special: bool = False) -> list[Token]:
-        """Like `encode`, with each ID's piece beside it."""
-        return [Token(id, self._vocab[id]) for id in self.encode(text, special)]
+    @property
+    def vocab_size(self) -> int:
+        """The number of entries, special tokens included."""
+        return len(self._vocab)
 
-    def decode(self, ids: Iterable[int]) -> str:
-        """The text of some IDs. Bytes that are not valid UTF-8 come out as U+FFFD."""
-        pieces = map(self._piece, checked_id_list(ids))
-        # One character's bytes can lie in several tokens, so join first and decode once.
-        return self.join(pieces).decode("utf-8", errors="replace")
+    @cached_property
+    def added_tokens(self) -> AddedTokens:
+        """The tokens that are found whole, before splitting. Ours take the last IDs."""
+        return self.origin.added or AddedTokens.numbered(self.special_tokens, len(self.pieces()))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the tokenizer to one JSON file, which `tokenlab.load` reads."""
-        from tokenlab.saved import save  # that module imports every kind of tokenizer
-
-        save(self, path)
+        schema.save(self, path)
 
     @cached_property
-    def _cache(self) -> ChunkCache:
-        return ChunkCache()
-
-    def _encode_chunks(self, chunks: list[str]) -> Iterable[Sequence[int]]:
-        return map(self.encode_chunk, chunks)
+    def _vocab(self) -> dict[int, bytes]:
+        return self.origin.vocab or (dict(enumerate(self.pieces())) | self.added_tokens.vocab)
 
     @cached_property
-    def _special_search(self) -> regex.Pattern[str]:
-        return any_of(self.special_tokens)
-
-    def _piece(self, id: int) -> bytes:
-        if id in self._vocab:
-            return self._vocab[id]
-        raise TokenlabError(
-            f"{id!r:.40} is not an ID of {self!r}, whose highest is {max(self._vocab)}. "
-            "Decode IDs with the tokenizer that made them."
-        )
+    def _cache(self) -> Cache:
+        return Cache(self.encode_chunk)
 
     def __repr__(self) -> str:
         kind = f"{type(self).__name__} {self.name!r}" if self.name else type(self).__name__

@@ -1,10 +1,10 @@
 """Byte-pair encoding: start from bytes, and keep merging the commonest pair. Lessons 04 and 05.
 
 The functions here are the whole algorithm. `bpe_fast` has a faster twin of `learn_merges` and of
-`apply_merges`, with the same results, and the tokenizer calls those.
+`apply_merges`, with the same results, and the tokenizer calls those. Its `origin` matters only
+when it was loaded from someone else's file, such as GPT-2's, with IDs and stages of its own.
 """
 
-import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,12 +12,10 @@ from functools import cached_property
 from itertools import islice, pairwise
 from typing import Self
 
-from tokenlab import bpe_fast
 from tokenlab.base import Tokenizer
-from tokenlab.bpe_many import Merger
-from tokenlab.errors import TokenlabError, check_vocab_size, checked_merges
-from tokenlab.progress import run_steps
-from tokenlab.split import check_pattern, compile_pattern, count_chunks, each_chunk
+from tokenlab.fast import bpe_fast
+from tokenlab.split import PATTERNS, count_chunks, each_chunk, split
+from tokenlab.support import checks, patterns, progress
 
 Pair = tuple[int, int]
 Word = tuple[int, ...]  # a chunk of text, as the tokens it is cut into so far
@@ -109,7 +107,7 @@ def count_words(
     >>> count_words("a b b", "cl100k")
     {(97,): 1, (32, 98): 2}
     """
-    check_pattern(pattern)
+    patterns.check(pattern, PATTERNS, new=True)  # refuses a mistyped name
     chunks = count_chunks(texts, lambda text: each_chunk(text, pattern), special_tokens)
     return {tuple(chunk.encode()): frequency for chunk, frequency in chunks.items()}
 
@@ -122,10 +120,8 @@ class BPETokenizer(Tokenizer):
     pattern: str | None = "cl100k"
 
     def __post_init__(self) -> None:
-        super().__post_init__()
-        object.__setattr__(self, "merges", checked_merges(self.merges))
-        if self.pattern is not None:
-            compile_pattern(self.pattern)
+        patterns.check(self.pattern, PATTERNS)
+        checks.check_and_store(self, merges=checks.checked_merges(self.merges, self.origin))
 
     @classmethod
     def train(
@@ -136,57 +132,52 @@ class BPETokenizer(Tokenizer):
         special_tokens: Sequence[str] = (),
     ) -> Self:
         """Learn merges from the texts until there are `vocab_size` entries or no pairs."""
-        untrained = cls((), pattern, special_tokens=special_tokens)
-        wanted = untrained._merges_that_fit(vocab_size)
-        steps = bpe_fast.learn_merges(count_words(texts, pattern, untrained.special_tokens))
-        merges = tuple(pair for pair, _ in run_steps(islice(steps, wanted), "Merging", wanted))
-        trained = replace(untrained, merges=merges)
-        if len(trained.merges) < wanted:
-            notice = (
-                f"Training stopped at {trained.vocab_size:,} entries: no pair is left to merge."
-            )
-            print(notice, file=sys.stderr)
-        return trained
+        special_tokens = checks.checked_spellings(special_tokens, "special_tokens")
+        fixed = 256 + len(special_tokens)
+        wanted = checks.room_left(vocab_size, fixed, "the bytes and any special tokens")
+
+        words = count_words(texts, pattern, special_tokens)
+        steps = islice(bpe_fast.learn_merges(words), wanted)  # count, pick, merge, and again
+        merges = tuple(pair for pair, _count in progress.list_with_bar(steps, "Merging", wanted))
+
+        progress.report_shortfall(fixed + len(merges), vocab_size)
+        return cls(merges, pattern, special_tokens=special_tokens)
 
     def truncate(self, vocab_size: int) -> Self:
         """The tokenizer that training would have given, had it stopped at `vocab_size`."""
-        wanted = self._merges_that_fit(vocab_size)
-        if wanted > len(self.merges):
-            raise TokenlabError(
-                f"Cannot truncate {self!r} to {vocab_size:,}. "
-                f"Use {self.vocab_size} or less, or train a larger tokenizer."
-            )
-        return replace(self, merges=self.merges[:wanted])
+        kept = checks.merges_kept(self, vocab_size)
+        return replace(self, merges=self.merges[:kept], origin=self.origin.truncate(kept))
+
+    def split(self, text: str) -> list[str]:
+        return self.origin.split(text) if self.origin.splits else split(text, self.pattern)
+
+    def encode_chunk(self, chunk: str) -> Sequence[int]:
+        word = self.origin.look_up(chunk) or self.origin.symbols(chunk)  # for ours, UTF-8 bytes
+        return bpe_fast.apply_merges(word, self._ranks, self.merged_ids)
+
+    def encode_steps(self, chunk: str) -> Iterator[Word]:
+        """Yield the chunk's IDs as single bytes, then after each merge."""
+        word = self.origin.symbols(chunk)
+        yield word
+        while ranks := [self._ranks[pair] for pair in pairwise(word) if pair in self._ranks]:
+            word = merge(word, self.merges[min(ranks)], self.merged_ids[min(ranks)])
+            yield word
+        if (ids := tuple(self.encode_chunk(chunk))) != word:  # as when it is looked up whole
+            yield ids
+
+    def pieces(self) -> list[bytes]:
+        return self.origin.pieces() or build_vocab(self.merges)
+
+    @property
+    def byte_ids(self) -> tuple[int | None, ...]:
+        """The ID of each byte. Ours is its value; a loaded tokenizer's may be another, or None."""
+        return self.origin.byte_ids
 
     @cached_property
     def merged_ids(self) -> tuple[int, ...]:
         """The ID that each of the `merges` makes."""
-        return tuple(range(256, 256 + len(self.merges)))
-
-    def pieces(self) -> list[bytes]:
-        return build_vocab(self.merges)
-
-    def split(self, text: str) -> list[str]:
-        return list(each_chunk(text, self.pattern))
-
-    def encode_steps(self, chunk: str) -> Iterator[Word]:
-        """Yield the chunk's IDs as single bytes, then after each merge."""
-        return apply_merges(tuple(chunk.encode()), self._new_ids)
-
-    def encode_chunk(self, chunk: str) -> Sequence[int]:
-        return bpe_fast.apply_merges(chunk.encode(), self._new_ids)
-
-    def _encode_chunks(self, chunks: list[str]) -> Iterable[Sequence[int]]:
-        if type(self) is not BPETokenizer:  # a subclass may have its own `encode_chunk`
-            return super()._encode_chunks(chunks)
-        return Merger(self._new_ids).merge([chunk.encode() for chunk in chunks])
+        return self.origin.merged_ids or tuple(range(256, 256 + len(self.merges)))
 
     @cached_property
-    def _new_ids(self) -> dict[Pair, int]:
-        return {pair: new for new, pair in enumerate(self.merges, start=256)}
-
-    def _merges_that_fit(self, vocab_size: int) -> int:
-        fixed = 256 + len(self.special_tokens)
-        contents = "the 256 bytes" + (" and the special tokens" if self.special_tokens else "")
-        check_vocab_size(vocab_size, fixed, contents)
-        return vocab_size - fixed
+    def _ranks(self) -> dict[Pair, int]:
+        return {pair: rank for rank, pair in enumerate(self.merges)}  # the earliest has rank 0

@@ -19,16 +19,16 @@ from typing import Any, NoReturn
 
 import regex
 
-from tokenlab import saved
 from tokenlab.course import start as lessons
 from tokenlab.display import chips
 from tokenlab.errors import TokenlabError
-from tokenlab.files import check_writable, checked_path, write_atomically
+from tokenlab.formats import saved
 from tokenlab.measure.metrics import compare_stored
 from tokenlab.measure.stored_text import StoredText
 from tokenlab.sources import text
 from tokenlab.sources.inputs import Inputs
 from tokenlab.sources.named import load
+from tokenlab.support.files import check_writable, checked_path, write_atomically
 
 Options = argparse.Namespace
 
@@ -57,7 +57,7 @@ def show(options: Options) -> None:
     if options.ids:
         print(*(token.id for token in tokens))
         return
-    parts = list(map(chips._plain, chips.whole_characters(tokens)))
+    parts = list(map(chips.plain, chips.whole_characters(tokens)))
     if sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
         parts = [f"\x1b[30;48;5;{n}m{part}\x1b[0m" for n, part in zip(cycle(BACKGROUNDS), parts)]
     print(_one_line(f"{options.tokenizer}: {chips.counted(len(tokens), 'token')}"))
@@ -79,7 +79,7 @@ def count(options: Options) -> None:
 
 def train(options: Options) -> None:
     """Train a tokenizer on your files, and save it."""
-    kind, output = saved.KINDS[options.kind], options.output
+    kind, output = saved.TRAINED_KINDS[options.kind], options.output
     trainer = getattr(
         kind, "train", lambda texts, special_tokens=(): kind(special_tokens=special_tokens)
     )
@@ -186,7 +186,7 @@ def parser() -> Parser:
     add = command(train)
     add("files", metavar="FILE", nargs="*", default=["-"], help=files)
     add("-o", "--output", metavar="OUT", required=True, type=checked_path, help="such as mine.json")
-    add("--kind", choices=saved.KINDS, default="bpe", help="default: bpe")
+    add("--kind", choices=saved.TRAINED_KINDS, default="bpe", help="default: bpe")
     add("--vocab-size", metavar="N", type=int, help="default: 1000, or all for word and char")
     add("--pattern", help="gpt2, cl100k (the default), o200k, none, or a regular expression")
     add("--special", metavar="TOKEN", dest="special_tokens", action="append", help="repeatable")

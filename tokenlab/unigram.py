@@ -6,26 +6,28 @@ Encoding calls `viterbi_fast`, at the end of this file.
 """
 
 import math
-import sys
-from collections import Counter, deque
+from collections import ChainMap, Counter, deque
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from numbers import Integral, Real
+from numbers import Real
 from random import Random
 from types import MappingProxyType
 from typing import Any, Self
 
-from tokenlab.base import UNKNOWN, Tokenizer
-from tokenlab.errors import TokenlabError, check_vocab_size, checked_spellings, checked_text
-from tokenlab.progress import progress
-from tokenlab.split import check_pattern, compile_pattern, count_chunks, each_chunk
+import regex
+
+from tokenlab.base import Tokenizer
+from tokenlab.errors import TokenlabError
+from tokenlab.split import PATTERNS, count_chunks, each_chunk, split
+from tokenlab.support import checks, patterns
+from tokenlab.support.added import any_of
+from tokenlab.support.checks import seeded
+from tokenlab.support.constants import DECIMALS, LONGEST_PIECE, SMALLEST_PROBABILITY, UNKNOWN
+from tokenlab.support.progress import progress, report_shortfall
 
 UNKNOWN_PENALTY = 10  # an unknown character scores this far below the rarest piece
-LONGEST_PIECE = 16  # in characters, for pieces that training learns
-SMALLEST_PROBABILITY = 1e-10
 LONGEST_TRAINING_CHUNK = 30  # so a chunk's probability is at least 1e-300, which a float can hold
-DECIMALS = 6  # a logarithm's last digit varies by machine, so round before ranking by one
 
 
 def lattice(text: str, vocab: Container[str], longest: int = 16) -> Iterator[tuple[int, int]]:
@@ -217,7 +219,7 @@ def training_chunks(
     >>> training_chunks("a b b", "cl100k")
     {' b': 2, 'a': 1}
     """
-    check_pattern(pattern)
+    patterns.check(pattern, PATTERNS, new=True)
     whole = count_chunks(texts, lambda text: each_chunk(text, pattern), special_tokens)
     chunks: Counter[str] = Counter()
     for chunk, frequency in whole.items():
@@ -236,13 +238,10 @@ class UnigramTokenizer(Tokenizer):
     pattern: str | None = "cl100k"
 
     def __post_init__(self) -> None:
-        super().__post_init__()
-        object.__setattr__(self, "entries", checked_spellings(self.entries, "entries"))
-        object.__setattr__(self, "scores", _checked_scores(self.scores, len(self.entries)))
-        if self.unknown not in self.entries:
-            raise TokenlabError(f"The unknown token {self.unknown!r:.40} is not an entry. Add it.")
-        if self.pattern is not None:
-            compile_pattern(self.pattern)
+        patterns.check(self.pattern, PATTERNS)
+        entries = checks.checked_entries(self.entries, self.unknown)
+        scores = checks.checked_scores(self.scores, len(entries))
+        checks.check_and_store(self, entries=entries, scores=scores)
 
     @classmethod
     def train(
@@ -253,13 +252,13 @@ class UnigramTokenizer(Tokenizer):
         special_tokens: Sequence[str] = (),
     ) -> Self:
         """Start from every repeated string in the texts, and prune to `vocab_size` entries."""
-        from tokenlab import unigram_fast  # NumPy is slow to import
+        from tokenlab.fast import unigram_fast  # NumPy is slow to import
 
         untrained = cls((UNKNOWN,), (None,), pattern=pattern, special_tokens=special_tokens)
         chunks = training_chunks(texts, pattern, untrained.special_tokens)
         alphabet = set().union(*chunks)
         contents = f"{UNKNOWN}, any special tokens and {len(alphabet):,} characters"
-        check_vocab_size(vocab_size, untrained.vocab_size + len(alphabet), contents)
+        checks.room_left(vocab_size, untrained.vocab_size + len(alphabet), contents)
         size = vocab_size - untrained.vocab_size
         probs = deque(progress(unigram_fast.learn_pieces(chunks, size), "Pruning"), maxlen=1).pop()
         scores = {piece: round(math.log(prob), DECIMALS) for piece, prob in probs.items()}
@@ -267,13 +266,11 @@ class UnigramTokenizer(Tokenizer):
         trained = replace(
             untrained, entries=(UNKNOWN, *ranked), scores=(None, *map(scores.get, ranked))
         )
-        if len(ranked) < size:
-            notice = f"Training stopped at {trained.vocab_size:,} entries: no other string repeats."
-            print(notice, file=sys.stderr)
+        report_shortfall(trained.vocab_size, vocab_size, "no other string repeats")
         return trained
 
     @property
-    def unknown_id(self) -> int:
+    def unknown_id(self) -> int:  # type: ignore[override]  # it varies, where the others' is fixed
         return self._ids[self.unknown]
 
     @property
@@ -285,7 +282,19 @@ class UnigramTokenizer(Tokenizer):
         return [entry.encode() for entry in self.entries]
 
     def split(self, text: str) -> list[str]:
-        return list(each_chunk(text, self.pattern))
+        return self.origin.split(text) if self.origin.splits else split(text, self.pattern)
+
+    def parts(self, text: str, special: bool = False) -> Iterator[str | int]:
+        """T5's kind also finds a special token within a chunk, once normalizing has spelled it."""
+        scores = ChainMap(self._scores, self.origin.special_scores)
+        for part in super().parts(text, special):
+            chunks = self.split(part) if special and isinstance(part, str) else []
+            if not any(map(self._spelled_out.search, chunks)):
+                yield part
+                continue
+            for chunk in chunks:
+                pieces = viterbi(chunk, scores, self._longest, self._unknown_score)
+                yield from look_up(pieces, self._ids, self.unknown_id)
 
     def encode_chunk(self, chunk: str) -> list[int]:
         pieces = viterbi_fast(chunk, self._trie, self._unknown_score)
@@ -297,7 +306,7 @@ class UnigramTokenizer(Tokenizer):
             raise TokenlabError(f"alpha is {alpha!r:.40}. Pass a number from 0 to 1000, such as 1.")
         rng, ids = seeded(seed), []
         scores = {piece: alpha * score for piece, score in self._scores.items()}
-        for chunk in self.split(self.normalize(checked_text(text))):
+        for chunk in self.split(self.normalize(checks.checked_text(text))):
             pieces = sample_cut(chunk, scores, rng, self._longest, alpha * self._unknown_score)
             ids += look_up(pieces, self._ids, self.unknown_id)
         return ids
@@ -312,6 +321,10 @@ class UnigramTokenizer(Tokenizer):
         return {entry: score for entry, score in pairs if score is not None}
 
     @cached_property
+    def _spelled_out(self) -> regex.Pattern[str]:
+        return any_of(self.origin.special_scores)
+
+    @cached_property
     def _trie(self) -> "Trie":
         return build_trie(self._scores)
 
@@ -321,7 +334,8 @@ class UnigramTokenizer(Tokenizer):
 
     @cached_property
     def _unknown_score(self) -> float:
-        return min(self._scores.values(), default=0.0) - UNKNOWN_PENALTY
+        scores = self._scores | self.origin.special_scores
+        return min(scores.values(), default=0.0) - UNKNOWN_PENALTY
 
 
 Trie = dict[str, Any]  # a branch for each next character, and under "" the score of a piece
@@ -358,22 +372,3 @@ def viterbi_fast(text: str, trie: Trie, unknown_score: float = -100.0) -> list[s
                 break
             score, end = node.get(""), end + 1
     return walk_back(text, starts)
-
-
-def seeded(seed: object) -> Random:
-    """A source of random numbers that are the same on every run."""
-    if not isinstance(seed, Integral):
-        raise TokenlabError(f"seed is {seed!r:.40}. Pass a whole number, such as 0.")
-    return Random(int(seed))
-
-
-def _checked_scores(scores: Iterable[float | None], entries: int) -> tuple[float | None, ...]:
-    try:
-        listed = list(scores)
-        if len(listed) == entries and all(s is None or math.isfinite(s) for s in listed):
-            return tuple(None if score is None else float(score) for score in listed)
-    except (TypeError, OverflowError):
-        pass
-    raise TokenlabError(
-        f"The scores do not fit the entries. List {entries:,} finite numbers, one for each."
-    )

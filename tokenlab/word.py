@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import ClassVar, Self
 
 import regex
 
-from tokenlab.base import UNKNOWN, Tokenizer
-from tokenlab.errors import check_vocab_size, checked_spellings
+from tokenlab.base import Tokenizer
+from tokenlab.fast.split_fast import in_stretches
 from tokenlab.split import count_chunks
-from tokenlab.split_fast import in_stretches
+from tokenlab.support import checks
+from tokenlab.support.constants import UNKNOWN
 
 
 def split_words(text: str) -> list[str]:
@@ -33,22 +34,17 @@ class LookupTokenizer(Tokenizer):
     """Looks each chunk up whole. `[UNK]` is ID 0, and the entries follow from 1."""
 
     entries: tuple[str, ...]
+    unknown_id: ClassVar[int] = 0
 
     def __post_init__(self) -> None:
-        super().__post_init__()
-        object.__setattr__(self, "entries", checked_spellings(self.entries, "entries"))
+        checks.check_and_store(self, entries=checks.checked_spellings(self.entries, "entries"))
 
     @classmethod
     def train(cls, texts: str | Iterable[str], vocab_size: int | None = None) -> Self:
         """Keep every chunk of the texts, or the commonest that fit in `vocab_size`."""
-        if vocab_size is not None:
-            check_vocab_size(vocab_size, 1, UNKNOWN)
-        entries = by_frequency(count_chunks(texts, in_stretches(cls(()).split)))
-        return cls(tuple(entries if vocab_size is None else entries[: vocab_size - 1]))
-
-    @property
-    def unknown_id(self) -> int:
-        return 0
+        room = None if vocab_size is None else checks.room_left(vocab_size, 1, UNKNOWN)
+        cut = in_stretches(cls(entries=()).split)  # even an empty tokenizer knows how to split
+        return cls(tuple(by_frequency(count_chunks(texts, cut))[:room]))
 
     def pieces(self) -> list[bytes]:
         return [entry.encode() for entry in (UNKNOWN, *self.entries)]

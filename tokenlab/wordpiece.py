@@ -1,10 +1,8 @@
 """WordPiece: merge the pair that most belongs together, and encode by longest match. Lesson 08.
 
-`wordpiece_fast` has a faster twin of `learn_merges` and of `longest_match`, with the same results,
-and the tokenizer calls those.
+`wordpiece_fast` has a faster twin of `learn_merges`, with the same results, and training calls it.
 """
 
-import sys
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,12 +11,14 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
-from tokenlab import wordpiece_fast
-from tokenlab.base import UNKNOWN, Tokenizer
-from tokenlab.errors import TokenlabError, check_vocab_size, checked_spellings, checked_text
-from tokenlab.progress import progress
+from tokenlab.base import Tokenizer
+from tokenlab.errors import TokenlabError
+from tokenlab.fast import wordpiece_fast
+from tokenlab.fast.split_fast import in_stretches
 from tokenlab.split import count_chunks
-from tokenlab.split_fast import in_stretches
+from tokenlab.support import checks
+from tokenlab.support.constants import UNKNOWN
+from tokenlab.support.progress import progress, report_shortfall
 from tokenlab.word import split_words
 
 Pair = tuple[str, str]
@@ -125,11 +125,8 @@ class WordPieceTokenizer(Tokenizer):
     word_limit: int = 100  # a word with more characters is unknown
 
     def __post_init__(self) -> None:
-        super().__post_init__()
-        object.__setattr__(self, "entries", checked_spellings(self.entries, "entries"))
-        object.__setattr__(self, "prefix", checked_text(self.prefix))
-        if self.unknown not in self.entries:
-            raise TokenlabError(f"The unknown token {self.unknown!r:.40} is not an entry. Add it.")
+        entries = checks.checked_entries(self.entries, self.unknown)
+        checks.check_and_store(self, entries=entries, prefix=checks.checked_text(self.prefix))
         if type(self.word_limit) is not int or self.word_limit < 1:
             raise TokenlabError(f"word_limit is {self.word_limit!r:.40}. Pass 1 or more.")
 
@@ -142,7 +139,7 @@ class WordPieceTokenizer(Tokenizer):
         words = count_words(texts, untrained.word_limit, untrained.special_tokens)
         alphabet = sorted({piece for word in words for piece in word})
         contents = f"{UNKNOWN}, any special tokens and {len(alphabet):,} one-character pieces"
-        check_vocab_size(vocab_size, untrained.vocab_size + len(alphabet), contents)
+        checks.room_left(vocab_size, untrained.vocab_size + len(alphabet), contents)
         wanted = vocab_size - len(untrained.special_tokens)
         entries = dict.fromkeys([UNKNOWN, *alphabet])
         steps = progress(wordpiece_fast.learn_merges(words), "Merging", wanted - len(entries))
@@ -151,41 +148,39 @@ class WordPieceTokenizer(Tokenizer):
                 break
             entries[left + right.removeprefix("##")] = None
         trained = replace(untrained, entries=tuple(entries))
-        if len(entries) < wanted:
-            notice = (
-                f"Training stopped at {trained.vocab_size:,} entries: no pair is left to merge."
-            )
-            if not words:
-                notice += f" The texts have no word of {untrained.word_limit} characters or fewer."
-            print(notice, file=sys.stderr)
+        cause = "no pair is left to merge"
+        if not words:
+            cause += f". The texts have no word of {untrained.word_limit} characters or fewer"
+        report_shortfall(trained.vocab_size, vocab_size, cause)
         return trained
 
     @property
-    def unknown_id(self) -> int:
+    def unknown_id(self) -> int:  # type: ignore[override]  # it varies, where the others' is fixed
         return self._ids[self.unknown]
 
     def pieces(self) -> list[bytes]:
         return [entry.encode() for entry in self.entries]
 
     def split(self, text: str) -> list[str]:
-        return split_words(text)
+        return self.origin.split(text) if self.origin.splits else split_words(text)
 
     def encode_chunk(self, chunk: str) -> list[int]:
         if len(chunk) > self.word_limit:
             return [self.unknown_id]
-        pieces = wordpiece_fast.longest_match(chunk, self._beginnings, self.prefix)
+        pieces = longest_match(chunk, self._ids, self.prefix, self._longest)
         return [self.unknown_id] if pieces is None else [self._ids[piece] for piece in pieces]
 
     def join(self, pieces: Iterable[bytes]) -> bytes:
         """One space between words. A first piece keeps its prefix: it has nothing to continue."""
         prefix, parts = self.prefix.encode(), list(pieces)
         rest = [p.removeprefix(prefix) if p.startswith(prefix) else b" " + p for p in parts[1:]]
-        return b"".join(parts[:1] + rest)
+        return super().join(parts[:1] + rest)
 
     @cached_property
     def _ids(self) -> dict[str, int]:
-        return {entry: id for id, entry in enumerate(self.entries)}
+        loaded = {piece.decode(): id for piece, id in self.origin.ids.items()}  # it can have gaps
+        return loaded or {entry: id for id, entry in enumerate(self.entries)}
 
     @cached_property
-    def _beginnings(self) -> dict[str, bool]:
-        return wordpiece_fast.beginnings(self.entries)
+    def _longest(self) -> int:
+        return max(map(len, self.entries))

@@ -11,8 +11,8 @@ import time
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tokenlab.course.start import lessons
-from tokenlab.course.vocabularies import prepare
+from tokenlab.sources.bundled import lessons
+from tools.vocabularies import prepare
 
 QUIET = "gpu quic background-networking component-update sync"
 IDLE = """() => {

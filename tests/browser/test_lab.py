@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tokenlab.course.start import lessons
+from tokenlab.sources.bundled import lessons
 
 FAULTS = Path(__file__).with_name("faults.js").read_text("utf-8").rstrip(";\n")
 SCREENSHOTS = Path(__file__).parents[2] / "build/screenshots"

@@ -6,9 +6,9 @@ from importlib import import_module
 import nbformat
 import pytest
 
-from tokenlab.course.start import lessons
-from tokenlab.course.vocabularies import prepare
 from tokenlab.display.chips import spell
+from tokenlab.sources.bundled import lessons
+from tools.vocabularies import prepare
 
 
 class Lesson:

@@ -5,8 +5,8 @@ from lesson_runs import stored_cells
 from pytest import approx
 
 from tokenlab import load
-from tokenlab.course.start import lessons
 from tokenlab.sources import corpora
+from tokenlab.sources.bundled import lessons
 
 pytestmark = pytest.mark.network
 

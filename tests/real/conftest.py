@@ -6,8 +6,8 @@ from functools import cache
 
 import pytest
 
-from tokenlab.course.vocabularies import fetch_all
 from tokenlab.sources import corpora
+from tools.vocabularies import fetch_all
 
 # Every character here was assigned long ago, so that no library's Unicode version matters.
 FRAGMENTS = [

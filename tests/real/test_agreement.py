@@ -18,11 +18,12 @@ from tokenlab import (
     load,
     to_tiktoken,
 )
-from tokenlab.course.vocabularies import OTHERS, fetch_all
+from tokenlab.extras.dropout import encode_with_dropout
 from tokenlab.measure import stored_text
 from tokenlab.sources import published
 from tokenlab.sources.download import hub_file
 from tokenlab.sources.reference import prepare_tiktoken
+from tools.vocabularies import OTHERS, fetch_all
 
 pytestmark = [pytest.mark.network, pytest.mark.usefixtures("fetched")]
 
@@ -160,7 +161,7 @@ def test_each_step_is_one_of_the_merges(name, awkward):
             assert set(made_by[new]) <= set(before)
 
 
-@pytest.mark.parametrize("name", ["p50k_base", ROBERTA])
+@pytest.mark.parametrize("name", ["gpt2", "p50k_base", ROBERTA])
 def test_the_length_curve_equals_truncating(name):
     tokenizer = load(name)
     curve = length_curve(tokenizer, SENTENCE)
@@ -172,6 +173,15 @@ def test_the_length_curve_equals_truncating(name):
     for size in 10, tokenizer.vocab_size + 1:
         with pytest.raises(TokenlabError, match=r"Use \d+ or (more|less)"):
             tokenizer.truncate(size)
+
+
+@pytest.mark.parametrize("name", ["gpt2", "openai-community/gpt2", "cl100k_base", ROBERTA, SMOLLM])
+def test_dropout_runs_from_the_usual_ids_to_single_bytes(name):
+    tokenizer = load(name)
+    none, some, every = (encode_with_dropout(tokenizer, SENTENCE, p, seed=0) for p in (0, 0.5, 1))
+    assert none == tokenizer.encode(SENTENCE)
+    assert len(none) < len(some) < len(every) == len(SENTENCE.encode())
+    assert tokenizer.decode(some) == tokenizer.decode(every) == SENTENCE
 
 
 def test_compare_reports_dropped_bytes():

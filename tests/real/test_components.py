@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 
 from tokenlab import BPETokenizer, TokenlabError, length_curve, load, to_tiktoken
-from tokenlab.sources.components import spell_bytes
+from tokenlab.formats.components import spell_bytes
 from tokenlab.split import PATTERNS
 
 

@@ -11,10 +11,10 @@ from huggingface_hub import constants
 
 from tokenlab import compare, load, show
 from tokenlab.errors import TokenlabError, VocabularyUnavailable
+from tokenlab.formats.components import spell_bytes
+from tokenlab.formats.ranked import write_table
 from tokenlab.sources import download, published
-from tokenlab.sources.components import spell_bytes
 from tokenlab.sources.named import NOTICE, available
-from tokenlab.sources.ranked import write_table
 from tokenlab.sources.reference import prepare_tiktoken
 
 IDS = {bytes([value]): value for value in range(256)} | {b"ab": 256}
@@ -84,7 +84,6 @@ def server(tmp_path, monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
     monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
     monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", 10)
-    monkeypatch.setattr(download, "_timed_out", {})
     hashes = {name: hashlib.sha256(data).hexdigest() for name, data in FILES.items()}
     encoding = published.ENCODINGS["cl100k_base"]._replace(sha256=hashes["cl100k_base.tiktoken"])
     monkeypatch.setitem(published.ENCODINGS, "cl100k_base", encoding)

@@ -8,7 +8,7 @@ from tiktoken.load import load_tiktoken_bpe
 from tokenizers import Tokenizer
 
 from tokenlab import BPETokenizer, TokenlabError, WordTokenizer, export, load
-from tokenlab.sources.ranked import TiktokenBPE, write_table
+from tokenlab.formats.ranked import from_ranks
 from tokenlab.sources.reference import tiktoken_pattern
 
 SPECIAL = ["<|endoftext|>", "<s>", "＜/s＞"]
@@ -69,13 +69,13 @@ UNREACHED = {bytes([value]): value for value in range(256)} | {b"abc": 256}
         (BPETokenizer(()), "a.txt", "End it in"),
         (BPETokenizer([(98, 99), (97, 98), (257, 99)]), "a.tiktoken", "ranks pieces by ID"),
         (BPETokenizer([(98, 99), (97, 98), (257, 99), (97, 256)]), "a.json", "exactly one merge"),
-        (TiktokenBPE(table=write_table(UNREACHED)), "a.json", "exactly one merge"),
+        (from_ranks(UNREACHED, "gpt2", {}), "a.json", "exactly one merge"),
         (BPETokenizer([(97, 98)], special_tokens=["ab"]), "a.json", "special token 'ab'"),
         (BPETokenizer((), special_tokens=["<é>"]), "a.json", "special token '<é>'"),
-        (BPETokenizer((), r"a|\w+"), "a.json", r"from \\w\+ on"),
-        (BPETokenizer((), r"^a"), "a.json", "read the pattern differently"),
-        (BPETokenizer((), r"\d{1,3}+"), "a.json", "read the pattern differently"),
-        (BPETokenizer((), r"(?P<name>a)"), "a.json", "read the pattern differently"),
+        (BPETokenizer((), r"a|\w+"), "a.json", r"misread \\w"),
+        (BPETokenizer((), r"^a"), "a.json", r"misread \^"),
+        (BPETokenizer((), r"\d{1,3}+"), "a.json", r"misread \{1,3\}\+"),
+        (BPETokenizer((), r"(?P<name>a)"), "a.json", r"misread \(\?P"),
         (BPETokenizer((), r"a*"), "a.json", "empty text"),
         (BPETokenizer(()), "absent/a.json", "folder that exists"),
     ],

@@ -17,7 +17,7 @@ from tokenlab import (
     load,
     to_tiktoken,
 )
-from tokenlab.sources.ranked import write_table
+from tokenlab.formats.ranked import write_table
 from tokenlab.sources.reference import prepare_tiktoken
 
 BYTES = {bytes([value]): value for value in range(256)}
@@ -166,7 +166,7 @@ def test_to_tiktoken_of_a_trained_tokenizer(pattern, awkward, assert_agrees):
         (BPETokenizer([(97, 97), (256, 97), (97, 256)]), "ranks pieces by ID"),
         (BPETokenizer([], special_tokens=["<a>", "<a>b"]), "begins another"),
         (BPETokenizer([], "a*"), "empty text"),
-        (BPETokenizer([], "a$"), r"reads \$"),
+        (BPETokenizer([], "a$"), r"misread \$"),
         (BPETokenizer([], r"\X"), "rejects the pattern"),
     ],
 )

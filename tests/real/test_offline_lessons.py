@@ -7,10 +7,10 @@ from lesson_runs import gather, pictures_of, run_cells, stored_cells, text_of
 
 from tokenlab import TokenlabError
 from tokenlab.course import missing, solution
-from tokenlab.course.refresh import TIMED, refresh
-from tokenlab.course.start import lessons
 from tokenlab.sources import named
+from tokenlab.sources.bundled import lessons
 from tokenlab.sources.fetch import downloads
+from tools.refresh import TIMED, refresh
 
 WATCH_NETWORK = """import sys
 _calls = []
@@ -28,6 +28,7 @@ RUNS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("path", "has"), RUNS)
 def test_a_lesson_runs_to_its_end(path, has, tmp_path, request):
     if has:

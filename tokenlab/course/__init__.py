@@ -1,7 +1,19 @@
-"""Running the course: exercises, quick checks, and copying and refreshing lessons."""
+"""What lessons import. `plots` and `widgets` are slow to load, so they come only when named."""
 
 from tokenlab.course.exercises import check, hint, solution
 from tokenlab.course.missing import fetch_files
 from tokenlab.course.quizzes import quiz
+from tokenlab.display.chips import spell
+from tokenlab.sources import corpora
+from tokenlab.sources.bundled import sample
 
-__all__ = ["check", "fetch_files", "hint", "quiz", "solution"]
+__all__ = [
+    "check",
+    "corpora",
+    "fetch_files",
+    "hint",
+    "quiz",
+    "sample",
+    "solution",
+    "spell",
+]

@@ -15,7 +15,8 @@ from tokenlab.base import Tokenizer
 from tokenlab.course.attempts import Stopped, attempt, is_library
 from tokenlab.course.practice import find
 from tokenlab.display.html import BLUE, GREEN, GREY, RED, View, box, code, fold, prose, table
-from tokenlab.errors import TokenlabError, checked_text
+from tokenlab.errors import TokenlabError
+from tokenlab.support.checks import checked_text
 
 Function = Callable[..., Any]
 Case = tuple[Any, ...]

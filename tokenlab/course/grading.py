@@ -62,14 +62,14 @@ def grade(path: Path, seconds: float) -> Grade:
             verdicts = {line.rstrip("\n").partition("\t")[::2] for line in file}
 
     def likeness(lesson: Path) -> int:  # files get renamed, so go by what is in them
-        checked = {name for name, _ in verdicts}.intersection(_exercises(lesson))
+        checked = {name for name, _ in verdicts}.intersection(exercises_of(lesson))
         return len(checked) + len({*cells} & {*_cells(lesson)})
 
     lesson = max(lessons(), key=likeness)
     if not likeness(lesson):
         return Grade(status, f"{note} It matches no lesson.".strip())
-    passed = [name for name in _exercises(lesson) if (name, "correct") in verdicts]
-    not_passed = [name for name in _exercises(lesson) if name not in passed]
+    passed = [name for name in exercises_of(lesson) if (name, "correct") in verdicts]
+    not_passed = [name for name in exercises_of(lesson) if name not in passed]
     return Grade(status, note, lesson.stem, passed, not_passed)
 
 
@@ -182,6 +182,7 @@ def _cells(path: Path) -> list[Cell]:
         ) from None
 
 
-def _exercises(lesson: Path) -> list[str]:
+def exercises_of(lesson: Path) -> list[str]:
+    """The names of the exercises that count towards a lesson's score."""
     code = "\n".join(source for kind, source in _cells(lesson) if kind == "code")
     return re.findall(r'(?m)^check\("(\w+)"', code)

@@ -67,7 +67,7 @@ class CellGuard(ast.NodeTransformer):
         (path,) = (path for path in lessons() if path.name.startswith(lesson))
         cells = json.loads(path.read_text("utf-8"))["cells"]
         self.stored = {
-            ast.dump(ast.parse("".join(cell["source"]))): cell["outputs"]
+            _gist(ast.parse("".join(cell["source"]))): cell["outputs"]
             for cell in cells
             if cell["cell_type"] == "code"
         }
@@ -77,7 +77,7 @@ class CellGuard(ast.NodeTransformer):
     def visit_Module(self, cell: ast.Module) -> ast.Module:
         if not cell.body:
             return cell
-        self.outputs = self.stored.get(ast.dump(cell))
+        self.outputs = self.stored.get(_gist(cell))
         self.defines = [(step.end_lineno or 0, _names_defined(step)) for step in cell.body]
         guarded: Any = ast.parse(f"_shown = None\nwith {GUARD}: _shown = ...\n_shown")
         block = guarded.body[1]
@@ -106,6 +106,12 @@ class CellGuard(ast.NodeTransformer):
         if self.outputs:
             _show_stored(self.outputs)
         return True
+
+
+def _gist(cell: ast.Module) -> str:
+    """A cell's code, less where its names come from, so that an older copy of it matches too."""
+    steps = [step for step in cell.body if not isinstance(step, ast.Import | ast.ImportFrom)]
+    return "\n".join(map(ast.unparse, steps)).replace("widgets.", "")
 
 
 def _names_defined(step: ast.stmt) -> set[str]:

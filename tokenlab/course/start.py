@@ -16,9 +16,9 @@ from typing import Any
 
 from tokenlab.display.html import WIDGET_VIEW
 from tokenlab.errors import TokenlabError
-from tokenlab.files import write_atomically
 from tokenlab.sources.bundled import lessons
 from tokenlab.sources.download import is_intact
+from tokenlab.support.files import write_atomically
 
 RECORD = ".tokenlab-lessons.json"  # the hash that each lesson had when it was copied
 SETTINGS = {

@@ -119,13 +119,14 @@ def show(
     tokenizer = found[0]
     tokens = tokenizer.tokenize(text, special)
     title = f"{label(tokenizer)}: {counted(len(tokens), 'token')}"
-    lines = [title, "│".join(map(_plain, whole_characters(tokens[:limit])))]
+    lines = [title, "│".join(map(plain, whole_characters(tokens[:limit])))]
     if len(tokens) > limit:
         lines.append(_cap_notice(len(tokens), limit))
     html = chips(tokens, ids=ids, unknown_id=tokenizer.unknown_id, limit=limit)
     return View(note(title) + html, "\n".join(lines))
 
 
-def _plain(group: list[Token]) -> str:
+def plain(group: list[Token]) -> str:
+    """One of the groups from `whole_characters`, as plain text."""
     parts = "│".join(spell(token.piece) for token in group)
     return parts if len(group) == 1 else f"{spell(b''.join(t.piece for t in group))}({parts})"

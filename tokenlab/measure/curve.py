@@ -2,18 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 from operator import sub
 from typing import TYPE_CHECKING
 
 from tokenlab.base import Tokenizer
 from tokenlab.bpe import BPETokenizer, Pair
-from tokenlab.chunk_cache import encode_in_batches
-from tokenlab.errors import TokenlabError, checked_texts
-from tokenlab.sources.huggingface import HuggingFaceTokenizer
-from tokenlab.sources.loaded import LoadedBPE
+from tokenlab.errors import TokenlabError
 from tokenlab.sources.named import TokenizerOrName, resolve
-from tokenlab.split import count_chunks
+from tokenlab.support.texts import each_text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,15 +18,7 @@ if TYPE_CHECKING:
 
 def count_tokens(tokenizer: Tokenizer, texts: str | Iterable[str]) -> Counter[int]:
     """How often each ID occurs in the encoded texts."""
-    if isinstance(tokenizer, HuggingFaceTokenizer):  # it has more stages
-        return Counter(id for text in checked_texts(texts) for id in tokenizer.encode(text))
-    counts: defaultdict[int, int] = defaultdict(int)  # twice as fast to add to as a Counter
-    chunks = count_chunks(texts, lambda text: tokenizer.split(tokenizer.normalize(text)))
-    for chunk, ids in encode_in_batches(list(chunks), tokenizer._encode_chunks):
-        frequency = chunks[chunk]
-        for id in ids:
-            counts[id] += frequency
-    return Counter(counts)
+    return Counter(chain.from_iterable(map(tokenizer.encode, each_text(texts))))
 
 
 def merge_uses(
@@ -58,12 +47,9 @@ def length_curve(tok: TokenizerOrName, text: str | Iterable[str]) -> "pd.Series[
         raise TokenlabError(
             f"{tokenizer!r} has no merges to undo. Pass a BPETokenizer, or use compare()."
         )
-    new_ids: Sequence[int] = ()
-    if isinstance(tokenizer, LoadedBPE):
-        tokenizer.check_history()
-        new_ids = tokenizer.merged_ids
+    tokenizer.origin.check_history(tokenizer.merges, tokenizer)
     counts = count_tokens(tokenizer, text)
-    savings = merge_uses(tokenizer.merges, counts, new_ids)  # each use of a merge saves one token
+    savings = merge_uses(tokenizer.merges, counts, tokenizer.merged_ids)  # each use saves a token
     lengths = list(accumulate(savings, sub, initial=counts.total() + sum(savings)))
     sizes = range(tokenizer.vocab_size - len(savings), tokenizer.vocab_size + 1)
     return pd.Series(lengths, index=pd.Index(sizes, name="vocabulary size"), name="tokens")

@@ -9,8 +9,9 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from tokenlab.errors import TokenlabError, checked_id_list
+from tokenlab.errors import TokenlabError
 from tokenlab.sources.weights import Weights
+from tokenlab.support import checks
 
 Array = NDArray[np.float32]
 
@@ -81,10 +82,4 @@ def logits(weights: Weights, ids: Iterable[int]) -> Array:
 
 def checked_ids(ids: Iterable[int]) -> list[int]:
     """Return the IDs as a list, if the table has a row for each."""
-    ids = list(checked_id_list(ids))
-    for id in ids:
-        if not 0 <= id < VOCAB_SIZE:
-            raise TokenlabError(
-                f"GPT-2 has no row for the ID {id!r:.40}. Use IDs from 0 to {VOCAB_SIZE - 1}."
-            )
-    return ids
+    return list(checks.checked_ids(ids, range(VOCAB_SIZE), "GPT-2"))

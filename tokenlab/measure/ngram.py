@@ -15,8 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tokenlab.base import Tokenizer
-from tokenlab.errors import TokenlabError, checked_id_list, checked_texts
+from tokenlab.errors import TokenlabError
 from tokenlab.sources.named import TokenizerOrName, resolve
+from tokenlab.support.checks import checked_ids, checked_texts
 
 Context = tuple[int, ...]
 Integers = NDArray[np.int64]
@@ -178,8 +179,7 @@ class NgramModel:
 
     def next_probabilities(self, ids: Iterable[int]) -> Floats:
         """The probability of each ID, and last of the end, in a text that begins with these."""
-        ids = list(checked_id_list(ids))
-        self.tok.decode(ids)  # refuses an ID that is not the tokenizer's
+        ids = checked_ids(ids, self.tok.vocab, self.tok)
         return self._after(self._pack([*ids, 0])[-1])
 
     def entropies(self, text: str) -> Floats:

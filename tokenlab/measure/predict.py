@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from tokenlab.errors import TokenlabError, checked_text
+from tokenlab.errors import TokenlabError
 from tokenlab.measure.gpt2 import (
     VOCAB_SIZE,
     WINDOW,
@@ -19,6 +19,7 @@ from tokenlab.measure.gpt2 import (
 )
 from tokenlab.sources.named import load
 from tokenlab.sources.weights import Weights
+from tokenlab.support.checks import checked_text
 
 END_OF_TEXT = 50256
 

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from tokenlab.base import Tokenizer
-from tokenlab.sources.huggingface import HuggingFaceTokenizer
+from tokenlab.fast.split_fast import stretches
 from tokenlab.split import PATTERNS
-from tokenlab.split_fast import stretches
 
 PART = 250_000  # characters. Their chunks and IDs take some 25 times the memory of the text.
 NEAR = 200  # characters on each side of a cut, which must encode apart as they do together
@@ -24,7 +23,7 @@ class StoredText:
         """Yield the text in parts whose IDs, end to end, are those of the whole."""
         pattern, encode = getattr(tokenizer, "pattern", "cl100k"), tokenizer.encode
         # Someone's own pattern can look any distance ahead, so no cut is safe.
-        may_cut = pattern in PATTERNS or isinstance(tokenizer, HuggingFaceTokenizer)
+        may_cut = pattern in PATTERNS or tokenizer.origin.splits
         part = ""
         for stretch in map(bytes.decode, self.stretches):
             left, right = part[-NEAR:], stretch[:NEAR]

@@ -1,1 +1,1 @@
-"""Where text and tokenizers come from: corpora, samples and files."""
+"""Where texts and vocabularies come from: files, corpora, names, and the only network code."""

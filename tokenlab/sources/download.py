@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 from platformdirs import user_cache_path
 
 from tokenlab.errors import TokenlabError, VocabularyUnavailable
-from tokenlab.files import checked_path, write_atomically
+from tokenlab.support.files import checked_path, write_atomically
 
 TIMEOUT = 10.0  # seconds of silence. The hub's client has its own settings, with this default.
 PAUSE = 60.0  # seconds before retrying a time-out: a widget would otherwise wait at every key
@@ -39,26 +39,19 @@ def by_hand_path(repository: str, filename: str) -> Path:
 
 
 def is_intact(path: Path, sha256: str | None) -> bool:
-    """Whether the file can be read and has that hash, if one is given."""
-    with suppress(OSError), path.open("rb") as file:
-        return sha256 is None or hashlib.file_digest(file, "sha256").hexdigest() == sha256
+    """Whether the file can be read and has that hash. With no hash, a JSON file must be whole."""
+    with suppress(OSError, ValueError, RecursionError):
+        facts = path.stat()
+        return _checked(path, sha256, (facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns))
     return False
 
 
-def _is_usable(path: Path, sha256: str | None) -> bool:
-    """A JSON file with no known hash must at least be whole."""
-    if not is_intact(path, sha256):
-        return False
-    return bool(sha256) or path.suffix != ".json" or _parses(path.read_bytes())
-
-
-@lru_cache(maxsize=2)
-def _parses(data: bytes) -> bool:
-    try:
-        json.loads(data)
-    except (ValueError, RecursionError):
-        return False
-    return True
+@lru_cache(maxsize=64)  # until the file changes: GPT-2's weights take seconds to hash
+def _checked(path: Path, sha256: str | None, version: object) -> bool:
+    with path.open("rb") as file:
+        if sha256:
+            return hashlib.file_digest(file, "sha256").hexdigest() == sha256
+        return path.suffix != ".json" or json.load(file) is not None
 
 
 def store(path: Path, data: bytes, sha256: str | None = None) -> None:
@@ -96,7 +89,7 @@ def hub_file(
     progress: bool = False,
 ) -> Path:
     """The path of one file of a Hugging Face repository, downloaded first if need be."""
-    if _is_usable(by_hand := by_hand_path(repository, filename), sha256):
+    if is_intact(by_hand := by_hand_path(repository, filename), sha256):
         return by_hand
     import huggingface_hub as hub
     from huggingface_hub.errors import HfHubHTTPError
@@ -107,7 +100,7 @@ def hub_file(
     except ValueError:
         raise TokenlabError(f"{repository!r:.100} is not a repository. Use owner/name.") from None
     cached = hub.try_to_load_from_cache(repository, filename, revision=revision)
-    if isinstance(cached, str) and _is_usable(Path(cached), sha256):
+    if isinstance(cached, str) and is_intact(Path(cached), sha256):
         return Path(cached)
     with (
         _attempt(url, by_hand),
@@ -124,7 +117,7 @@ def hub_file(
         path = Path(
             hub.hf_hub_download(repository, filename, revision=revision, force_download=damaged)
         )
-        if not _is_usable(path, sha256):
+        if not is_intact(path, sha256):
             path.resolve().unlink()  # the hub's cache holds a link and the file behind it
             path.unlink(missing_ok=True)
             fault = "has the wrong hash" if sha256 else "is not whole JSON"

@@ -8,10 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tokenlab.errors import TokenlabError
-from tokenlab.files import check_writable
 from tokenlab.sources import published, weights
 from tokenlab.sources.download import hub_file, is_intact, store, tiktoken_path
-from tokenlab.sources.reference import GPT2_URLS, gpt2_for_tiktoken
+from tokenlab.support.files import check_writable
 
 
 class Download(NamedTuple):
@@ -33,14 +32,14 @@ def downloads() -> Iterator[Download]:
     for repository in published.REPOSITORIES:
         get = partial(hub_file, repository, "tokenizer.json")
         yield on_hub(f"{repository}/tokenizer.json", repository, get)
-    get = partial(hub_file, published.QWEN, "tokenizer.json", revision=published.QWEN_REVISION)
-    yield on_hub(f"{published.QWEN}/tokenizer.json", "qwen2.5", get)
+    yield on_hub(f"{published.QWEN}/tokenizer.json", "qwen2.5", published.qwen_file)
     for name in published.ENCODINGS:
         place = f"tiktoken/{tiktoken_path(published.encoding_url(name)).name}"
         yield Download(name, name, place, partial(published.encoding_file, name))
-    for name, url in GPT2_URLS.items():
+    for name, url in published.GPT2_URLS.items():
         place = f"tiktoken/{tiktoken_path(url).name}"
-        yield Download(f"tiktoken's copy of {name}", "", place, partial(gpt2_for_tiktoken, name))
+        get = partial(published.gpt2_for_tiktoken, name)
+        yield Download(f"tiktoken's copy of {name}", "", place, get)
     place = f"hub/{published.GPT2}/{weights.FILE}"
     yield Download("GPT-2's weights", "weights", place, weights.weights_file)
 

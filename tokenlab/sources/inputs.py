@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tokenlab.errors import TokenlabError
-from tokenlab.files import checked_path
 from tokenlab.sources.records import NoSuchField, field_names, field_texts, listed
 from tokenlab.sources.text import NotText, decode_text, files_in, read_bytes, read_stream
+from tokenlab.support.files import checked_path
 
 STANDARD_INPUT = "Standard input"
 _CONTROL_CODE = re.compile(rb"[\x01-\x06\x0e-\x1b]")

@@ -9,24 +9,24 @@ from types import EllipsisType
 
 import regex
 
-from tokenlab import saved
 from tokenlab.base import Tokenizer
 from tokenlab.errors import TokenlabError, VocabularyUnavailable
-from tokenlab.files import checked_path
+from tokenlab.formats import ranked, saved
+from tokenlab.formats.components import unspell_bytes
+from tokenlab.formats.dialects import Unsupported
+from tokenlab.formats.foreign import refuse_foreign
+from tokenlab.formats.huggingface import from_document
 from tokenlab.sources import published
 from tokenlab.sources.bundled import bundled
-from tokenlab.sources.components import Unsupported, unspell_bytes
 from tokenlab.sources.download import hub_file
-from tokenlab.sources.foreign import refuse_foreign
-from tokenlab.sources.huggingface import MODELS, from_document
-from tokenlab.sources.ranked import TiktokenBPE, write_table
 from tokenlab.sources.text import marked_encoding, read_bytes
-from tokenlab.split import check_pattern
+from tokenlab.split import PATTERNS
+from tokenlab.support import patterns
+from tokenlab.support.files import checked_path
 
 COURSE_FILE = bundled("data") / "course.json"
 NAMES = ["course", "gpt2", *published.ENCODINGS, *published.VARIANTS, "qwen2.5"]
 NOTICE = "Vocabulary not available: "  # starts every notice, whatever the cause
-KINDS = saved.KINDS | {TiktokenBPE.kind: TiktokenBPE} | {cls.kind: cls for cls in MODELS.values()}
 
 TokenizerOrName = Tokenizer | str | os.PathLike[str]
 
@@ -135,27 +135,21 @@ def _named(name: str) -> Tokenizer:
     if name == "course":
         return _json_file(COURSE_FILE)
     if name == "qwen2.5":
-        path = hub_file(published.QWEN, "tokenizer.json", revision=published.QWEN_REVISION)
-        return _json_file(path, name)
+        return _json_file(published.qwen_file(), name)
     path = published.gpt2_file("vocab.json") if name == "gpt2" else published.encoding_file(name)
     return _encoding(path, name)
 
 
 @cache
-def _encoding(path: Path, name: str) -> TiktokenBPE:
+def _encoding(path: Path, name: str) -> Tokenizer:
     base, more = published.VARIANTS.get(name, ("r50k_base" if name == "gpt2" else name, {}))
     pattern, special = published.ENCODINGS[base].pattern, published.ENCODINGS[base].special | more
-    table = path.read_text("utf-8")
+    text = path.read_text("utf-8")
     if name == "gpt2":  # the same pieces as r50k_base, spelled another way
-        vocab = json.loads(table)
-        table = write_table({unspell_bytes(s): id for s, id in vocab.items() if s not in special})
-    return TiktokenBPE(
-        pattern,
-        table=table,
-        special_tokens=tuple(special),
-        special_ids=tuple(special.values()),
-        name=name,
-    )
+        ids = {unspell_bytes(s): id for s, id in json.loads(text).items() if s not in special}
+    else:
+        ids = ranked.read_table(text)
+    return ranked.from_ranks(ids, pattern, special, name)
 
 
 def _table_file(path: Path, pattern: str | EllipsisType | None) -> Tokenizer:
@@ -164,11 +158,11 @@ def _table_file(path: Path, pattern: str | EllipsisType | None) -> Tokenizer:
             f"{path} does not say how text is split. Pass the pattern that it was trained with, "
             'as in load(path, pattern="cl100k").'
         )
-    check_pattern(pattern)
+    patterns.check(pattern, PATTERNS, new=True)
     data = read_bytes(path, saved.MAX_FILE_BYTES)
     table = data.decode(marked_encoding(data) or "utf-8", errors="replace")
     try:
-        return TiktokenBPE(pattern, table=table, name=path.stem)
+        return ranked.from_ranks(ranked.read_table(table), pattern, {}, path.stem)
     except TokenlabError as error:
         raise saved.damaged(path, str(error)) from None
 
@@ -186,7 +180,7 @@ def _parsed(data: bytes, path: Path, name: str) -> Tokenizer:
         )
     document = saved.parse_json(data, path)
     if not (isinstance(document, dict) and isinstance(document.get("model"), dict)):
-        return saved.rebuild(document, path, KINDS)
+        return saved.rebuild(document, path)
     try:
         return from_document(document, name)
     except Unsupported as error:

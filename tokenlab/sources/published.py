@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from tokenlab.sources.download import hub_file, url_file
+from tokenlab.sources.download import hub_file, is_intact, store, tiktoken_path, url_file
 
 OPENAI = "https://openaipublic.blob.core.windows.net"
 END = "<|endoftext|>"
@@ -70,6 +70,10 @@ GPT2_HASHES = {
     "vocab.json": "196139668be63f3b5d6574427317ae82f612a97c5d1cdaf36ed2256dbf636783",
     "merges.txt": "1ce1664773c50f3e0cc8842619a93edc4624525b728b188a9e0be33b7726adc5",
 }
+GPT2_URLS = {
+    "vocab.json": f"{OPENAI}/gpt-2/encodings/main/encoder.json",
+    "merges.txt": f"{OPENAI}/gpt-2/encodings/main/vocab.bpe",
+}
 QWEN, QWEN_REVISION = "Qwen/Qwen2.5-0.5B", "060db6499f32faf8b98477b0a26969ef7d8b9987"
 # These load like any other repository. They are the ones that the tests hold to every ID.
 REPOSITORIES = [
@@ -101,3 +105,16 @@ def encoding_file(name: str) -> Path:
 def gpt2_file(filename: str) -> Path:
     """GPT-2's vocab.json or merges.txt, downloaded first if need be."""
     return hub_file(GPT2, filename, revision=GPT2_REVISION, sha256=GPT2_HASHES[filename])
+
+
+def gpt2_for_tiktoken(filename: str) -> Path:
+    """Copy one of GPT-2's two files from the hub to where tiktoken looks for it."""
+    path = tiktoken_path(GPT2_URLS[filename])
+    if not is_intact(path, GPT2_HASHES[filename]):
+        store(path, gpt2_file(filename).read_bytes())
+    return path
+
+
+def qwen_file() -> Path:
+    """Qwen2.5's tokenizer.json, downloaded first if need be."""
+    return hub_file(QWEN, "tokenizer.json", revision=QWEN_REVISION)

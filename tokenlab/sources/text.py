@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from tokenlab.errors import TokenlabError
-from tokenlab.files import checked_path
+from tokenlab.support.files import checked_path
 
 MAX_TEXT_BYTES = 2**28
 MARKED = ("utf-8-sig", "utf-16", "utf-32")  # the codecs that read a byte-order mark

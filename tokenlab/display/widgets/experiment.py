@@ -8,7 +8,8 @@ import ipywidgets as w
 
 from tokenlab.display.html import RED, SKY, WIDGET_VIEW, box, code, note
 from tokenlab.display.widgets.long_text import MOST_CHARACTERS, check_length
-from tokenlab.errors import TokenlabError, checked_text
+from tokenlab.errors import TokenlabError
+from tokenlab.support.checks import checked_text
 
 EDGE = f"4px solid {SKY}"
 
@@ -33,6 +34,8 @@ class Experiment(Pictured, w.VBox):  # type: ignore[misc]
 
     `rows` arranges the controls, with any buttons or pictures, if one to a row will not do.
     """
+
+    error: Exception | None  # what the view shows in place of a result
 
     def __init__(
         self,
@@ -61,11 +64,11 @@ class Experiment(Pictured, w.VBox):  # type: ignore[misc]
                 if isinstance(self.controls[name], w.Text | w.Textarea):
                     check_length(value, self.most_characters)
                     values[name] = checked_text(value)
-            self.view.value = self.draw(**values)
-        except TokenlabError as error:
-            self.view.value = box(code(str(error)), RED)
+            self.view.value, self.error = self.draw(**values), None
         except Exception as error:  # Jupyter would send it to a log that nobody has open
-            self.view.value = box(code(f"Unexpected {type(error).__name__}: {error}"), RED)
+            expected = isinstance(error, TokenlabError)
+            message = str(error) if expected else f"Unexpected {type(error).__name__}: {error}"
+            self.view.value, self.error = box(code(message), RED), error
 
     def still_picture(self) -> str:
         still = note(f"{self.title}. This is a still picture: run the lesson to get the controls.")

@@ -8,10 +8,10 @@ from itertools import islice, pairwise
 
 import ipywidgets as w
 
-from tokenlab import wordpiece_fast
 from tokenlab.display.chips import chip, counted
 from tokenlab.display.html import BLUE, GREEN, GREY, ORANGE, box, columns, heading, note
 from tokenlab.display.widgets.experiment import Experiment, labelled, text_box
+from tokenlab.fast import wordpiece_fast
 from tokenlab.word import split_words
 from tokenlab.wordpiece import Pair, Word, characters, merge
 

@@ -7,11 +7,11 @@ from itertools import islice
 
 import ipywidgets as w
 
-from tokenlab import bpe_fast
 from tokenlab.bpe import Pair, Word, build_vocab, count_pairs
 from tokenlab.display.chips import chip, counted
 from tokenlab.display.html import BLUE, GREEN, GREY, ORANGE, bar, box, columns, heading, note, table
 from tokenlab.display.widgets.experiment import Experiment, labelled, text_box
+from tokenlab.fast import bpe_fast
 from tokenlab.split import split
 
 MOST_MERGES = 200

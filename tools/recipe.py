@@ -1,4 +1,4 @@
-"""How the course tokenizer is trained. `python -m tokenlab.sources.recipe` writes it again."""
+"""How the course tokenizer is trained. `python -m tools.recipe` writes it again."""
 
 from dataclasses import replace
 

@@ -1,9 +1,11 @@
-"""Long-running work: a progress bar once it has kept someone waiting, and no needless pauses."""
+"""Telling the user about long-running work: a bar, once it has kept them waiting."""
 
 import gc
 import os
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain, islice
 from operator import length_hint
 from time import monotonic
 from typing import TypeVar
@@ -11,6 +13,8 @@ from typing import TypeVar
 T = TypeVar("T")
 
 PATIENCE = 1.5  # seconds before a bar appears
+BATCH = 5000  # chunks between two looks at the clock
+MANY = 50_000  # fewer chunks than this are encoded before a bar would appear
 
 
 def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
@@ -24,7 +28,22 @@ def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterat
             yield from tqdm(rest, label, total or None, leave=False, initial=done, disable=False)
 
 
-def run_steps(steps: Iterable[T], label: str, total: int | None = None) -> list[T]:
+def with_bar_if_many(chunks: Iterable[T]) -> Iterable[T]:
+    """The chunks of a text, with a bar if there are many."""
+    if (total := length_hint(chunks)) < MANY:
+        return chunks
+    rest = iter(chunks)
+    batches = (islice(rest, BATCH) for _ in range(0, total, BATCH))
+    return chain.from_iterable(progress(batches, "Encoding", total // BATCH + 1))
+
+
+def report_shortfall(size: int, wanted: int, cause: str = "no pair is left to merge") -> None:
+    """Say so if training ran out of text before it reached the size that was asked for."""
+    if size < wanted:
+        print(f"Training stopped at {size:,} entries: {cause}.", file=sys.stderr)
+
+
+def list_with_bar(steps: Iterable[T], label: str, total: int | None = None) -> list[T]:
     """List the steps of a training run, with a bar."""
     with collector_paused():
         return list(progress(steps, label, total))
@@ -34,8 +53,8 @@ def run_steps(steps: Iterable[T], label: str, total: int | None = None) -> list[
 def collector_paused() -> Iterator[None]:
     """Pause Python's cycle collector.
 
-    Training and encoding make a great many small lists. The collector would search them again and
-    again for ones that refer to each other, and none do.
+    Training makes a great many small lists. The collector would search them again and again
+    for ones that refer to each other, and none do.
     """
     was_running = gc.isenabled()
     gc.disable()

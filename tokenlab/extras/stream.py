@@ -4,7 +4,8 @@ import codecs
 from collections.abc import Iterable, Iterator
 
 from tokenlab.base import Tokenizer
-from tokenlab.errors import TokenlabError, checked_id_list
+from tokenlab.errors import TokenlabError
+from tokenlab.support.checks import checked_ids
 
 KEPT = 3  # an unfinished character has three bytes at most, and so lies in three pieces at most
 
@@ -31,7 +32,7 @@ class IncrementalDecoder:
 
     def feed(self, ids: Iterable[int]) -> str:
         """The text that these IDs complete, which may be none."""
-        pieces = [self.tok._piece(id) for id in checked_id_list(ids)]
+        pieces = [self.tok.vocab[id] for id in checked_ids(ids, self.tok.vocab, self.tok)]
         # A join may put a space between two pieces or drop a "##", so pieces are never decoded
         # alone: join the recent ones with and without the new, and keep the difference.
         shown = whole_characters(self.tok.join(self.recent))
@@ -55,7 +56,7 @@ def decode_stream(tok: Tokenizer, ids: Iterable[int]) -> Iterator[str]:
     ['n', '', 'é']
     """
     decoder = IncrementalDecoder(tok)
-    for id in checked_id_list(ids):
+    for id in checked_ids(ids, tok.vocab, tok):
         yield decoder.feed([id])
     if rest := decoder.finish():
         yield rest

@@ -1,4 +1,4 @@
-"""Run lessons again and store their outputs: `python -m tokenlab.course.refresh [LESSON...]`."""
+"""Run lessons again and store their outputs: `python -m tools.refresh [LESSON...]`."""
 
 import json
 import sys
@@ -7,11 +7,11 @@ from typing import Any
 
 from tokenlab.course import missing
 from tokenlab.course.start import keep_still_pictures
-from tokenlab.course.vocabularies import prepare
 from tokenlab.errors import TokenlabError
-from tokenlab.files import write_atomically
 from tokenlab.sources import named, weights
 from tokenlab.sources.bundled import lessons
+from tokenlab.support.files import write_atomically
+from tools.vocabularies import prepare
 
 TIMED = "nbval-ignore-output"
 METADATA = {
@@ -48,7 +48,7 @@ def refresh(path: Path) -> bool:
     if any(notice in new for notice in (missing.NOTICE, named.NOTICE, weights.NOTICE)):
         raise TokenlabError(
             f"{path.name} ran without a file that it needs, so it was left as it was. "
-            "Run python -m tokenlab.course.vocabularies to see which."
+            "Run python -m tools.vocabularies to see which."
         )
     if _without_timings(new) == _without_timings(path.read_text("utf-8")):
         return False

@@ -1,9 +1,7 @@
-"""The saved format: one versioned JSON file for each tokenizer. See docs/saved-format.md."""
+"""Reading a saved file, whose fields `support/schema.py` lists. See docs/saved-format.md."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import fields
-from os import PathLike
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +10,14 @@ from tokenlab.bpe import BPETokenizer
 from tokenlab.byte import ByteTokenizer
 from tokenlab.char import CharTokenizer
 from tokenlab.errors import TokenlabError
-from tokenlab.files import checked_path, write_atomically
+from tokenlab.formats import huggingface, ranked
+from tokenlab.support.checks import checked_spellings, checked_text
+from tokenlab.support.schema import FIELDS, VERSION
 from tokenlab.unigram import UnigramTokenizer
 from tokenlab.word import WordTokenizer
 from tokenlab.wordpiece import WordPieceTokenizer
 
-Kinds = Mapping[str, type[Tokenizer]]
-
-VERSION = 1
-KINDS: dict[str, type[Tokenizer]] = {
+TRAINED_KINDS: dict[str, Callable[..., Tokenizer]] = {
     "word": WordTokenizer,
     "char": CharTokenizer,
     "byte": ByteTokenizer,
@@ -33,27 +30,7 @@ MAX_FILE_BYTES = 2**27  # XLM-R's tokenizer.json, with 250,002 entries, is 9 MB
 MAX_VOCAB_BYTES = 2**28
 
 
-def save(tokenizer: Tokenizer, path: str | PathLike[str], kinds: Kinds = KINDS) -> None:
-    """Write the tokenizer's fields. If that fails, an old file at the path is left whole."""
-    kind = next((kind for kind, cls in kinds.items() if type(tokenizer) is cls), None)
-    if kind is None:
-        raise TokenlabError(
-            f"A {type(tokenizer).__name__} cannot be saved, since loading could not rebuild it. "
-            f"Save one of: {', '.join(cls.__name__ for cls in KINDS.values())}."
-        )
-    document = {"format": "tokenlab", "version": VERSION, "kind": kind}
-    document |= field_values(tokenizer)
-    write_atomically(
-        checked_path(path), f"{json.dumps(document, separators=(',', ':'))}\n".encode()
-    )
-
-
-def field_values(tokenizer: Tokenizer) -> dict[str, Any]:
-    """The arguments that would make this tokenizer again."""
-    return {field.name: getattr(tokenizer, field.name) for field in fields(tokenizer) if field.init}
-
-
-def rebuild(document: Any, path: Path, kinds: Kinds) -> Tokenizer:
+def rebuild(document: Any, path: Path) -> Tokenizer:
     """The tokenizer that a saved file's JSON describes."""
     if not isinstance(document, dict) or document.pop("format", None) != "tokenlab":
         raise _not_a_tokenizer(path)
@@ -66,7 +43,7 @@ def rebuild(document: Any, path: Path, kinds: Kinds) -> Tokenizer:
     try:
         if version != VERSION:
             raise TokenlabError("Its version is missing or not valid.")
-        return _construct(document, kinds)
+        return _construct(document)
     except TokenlabError as error:
         raise damaged(path, str(error)) from None
 
@@ -81,20 +58,33 @@ def parse_json(data: bytes, path: Path) -> Any:
         raise damaged(path, "It is cut short, or is not JSON.") from None
 
 
-def _construct(document: dict[str, Any], kinds: Kinds) -> Tokenizer:
-    kind = str(document.pop("kind", None))
-    if kind not in kinds:
+def _construct(fields: dict[str, Any]) -> Tokenizer:
+    kind = str(fields.pop("kind", None))
+    if kind not in FIELDS:
         raise TokenlabError(f"Its kind is {kind!r}, which needs a newer tokenlab, if it exists.")
-    if odd := set(document) ^ {field.name for field in fields(kinds[kind]) if field.init}:
+    if odd := fields.keys() ^ set(FIELDS[kind]):
         raise TokenlabError(f"These fields are missing or unknown: {', '.join(sorted(odd))}.")
-    tokenizer = kinds[kind](**document)
-    if type(tokenizer) is BPETokenizer:
+    if kind == "tiktoken":
+        return _ranked(**fields)
+    tokenizer = TRAINED_KINDS.get(kind, huggingface.from_document)(**fields)
+    if kind == "bpe":
         sizes = [1] * 256
-        for left, right in tokenizer.merges:
+        for left, right in fields["merges"]:
             sizes.append(min(sizes[left] + sizes[right], MAX_VOCAB_BYTES))
         if sum(sizes) > MAX_VOCAB_BYTES:
             raise TokenlabError(f"Its merges spell out more than {MAX_VOCAB_BYTES >> 20} MiB.")
     return tokenizer
+
+
+def _ranked(
+    table: str, pattern: str | None, special_tokens: Any, special_ids: Any, name: str
+) -> Tokenizer:
+    tokens = checked_spellings(special_tokens, "special_tokens")
+    one_each = isinstance(special_ids, list) and len(special_ids) == len(tokens)
+    if not one_each or not all(type(id) is int and id >= 0 for id in special_ids):
+        raise TokenlabError(f"special_ids is {special_ids!r:.40}, not one ID for each token.")
+    special = dict(zip(tokens, special_ids, strict=True))
+    return ranked.from_ranks(ranked.read_table(checked_text(table)), pattern, special, name)
 
 
 def _not_a_tokenizer(path: Path) -> TokenlabError:

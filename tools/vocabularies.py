@@ -1,6 +1,6 @@
 """Fetch every vocabulary that the lessons and tests use, without OpenAI's host.
 
-For the tests and for refreshing lessons: `python -m tokenlab.course.vocabularies`.
+For the tests and for refreshing lessons: `python -m tools.vocabularies`.
 """
 
 import gzip
@@ -11,14 +11,14 @@ from collections.abc import Callable, Iterable
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 
+from tokenlab import load
 from tokenlab.course.missing import NEEDS
 from tokenlab.errors import TokenlabError, VocabularyUnavailable
+from tokenlab.formats import ranked
+from tokenlab.formats.components import spell_bytes
 from tokenlab.sources import published
-from tokenlab.sources.components import spell_bytes
 from tokenlab.sources.download import by_hand_path, hub_file, is_intact, store, tiktoken_path
-from tokenlab.sources.named import load
-from tokenlab.sources.ranked import TiktokenBPE, write_table
-from tokenlab.sources.reference import prepare_tiktoken
+from tokenlab.sources.fetch import downloads
 from tokenlab.sources.weights import weights_file
 
 # Only the tests use these: their components differ from those of the listed repositories.
@@ -38,19 +38,27 @@ QWEN_ADDED = """<tool_call> </tool_call> <|fim_prefix|> <|fim_middle|> <|fim_suf
 def fetch_all(announce: Callable[[str], object] = print) -> list[str]:
     """Fill the caches. Return the optional names that could not be had; raise for any other."""
     announce("Fetching vocabularies, about 35 MB the first time.")
-    for repository in published.REPOSITORIES + OTHERS:
-        announce(f"  {repository}")
+    for repository in OTHERS:
         hub_file(repository, "tokenizer.json")
-    for filename in published.GPT2_HASHES:
-        published.gpt2_file(filename)
-    prepare_tiktoken("gpt2")
-    for name, encoding in published.ENCODINGS.items():
-        announce(f"  {name}")
-        if not is_intact(path := tiktoken_path(published.encoding_url(name)), encoding.sha256):
-            store(path, _table(name), encoding.sha256)
-    announce("  qwen2.5")
+    missing = []
+    for file in downloads():
+        if file.needed_for == "weights":
+            continue
+        announce(f"  {file.name}")
+        if encoding := published.ENCODINGS.get(file.name):
+            path = tiktoken_path(published.encoding_url(file.name))
+            if not is_intact(path, encoding.sha256):
+                store(path, _table(file.name), encoding.sha256)
+        elif file.needed_for == "qwen2.5":
+            missing += _fetch_qwen(announce)
+        else:
+            file.get()
+    return missing
+
+
+def _fetch_qwen(announce: Callable[[str], object]) -> list[str]:
     try:
-        hub_file(published.QWEN, "tokenizer.json", revision=published.QWEN_REVISION)
+        published.qwen_file()
     except VocabularyUnavailable:
         try:
             store(by_hand_path(published.QWEN, "tokenizer.json"), _qwen_from_dashscope())
@@ -77,7 +85,7 @@ def _table(name: str) -> bytes:
     ids = {piece: id for id, piece in enumerate(load("gpt2").pieces())}
     if name == "p50k_base":
         ids |= {b" " * length: id for id, length in enumerate(range(2, 26), start=50257)}
-    return write_table(ids).encode()
+    return ranked.write_table(ids).encode()
 
 
 def _qwen_from_dashscope() -> bytes:
@@ -85,8 +93,8 @@ def _qwen_from_dashscope() -> bytes:
     path = _package_file("dashscope", "2.0.2", "resources/qwen.tiktoken")
     if not is_intact(path, QWEN_SHA256):
         raise TokenlabError(f"{path} is not the one expected. Install dashscope==2.0.2.")
-    ranked = TiktokenBPE(table=path.read_text("utf-8"))
-    spelled = {id: spell_bytes(piece) for id, piece in ranked.vocab.items()}
+    table = ranked.from_ranks(ranked.read_table(path.read_text("utf-8")), None, {})
+    spelled = {id: spell_bytes(piece) for id, piece in table.vocab.items()}
     added = [(token, True) for token in QWEN_SPECIAL.split()]
     added += [(token, False) for token in QWEN_ADDED.split()]
     flags = dict.fromkeys(["normalized", "lstrip", "rstrip", "single_word"], False)
@@ -109,7 +117,7 @@ def _qwen_from_dashscope() -> bytes:
         "model": {
             "type": "BPE",
             "vocab": {spelling: id for id, spelling in spelled.items()},
-            "merges": [f"{spelled[left]} {spelled[right]}" for left, right in ranked.merges],
+            "merges": [f"{spelled[left]} {spelled[right]}" for left, right in table.merges],
         },
     }
     return json.dumps(document).encode()

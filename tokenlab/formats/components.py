@@ -12,10 +12,15 @@ from typing import Any
 
 import regex
 
-from tokenlab.errors import TokenlabError
-from tokenlab.sources.charsmap import precompiled
-from tokenlab.split import PATTERNS, time_limit
+from tokenlab.formats import dialects
+from tokenlab.formats.charsmap import precompiled
+from tokenlab.formats.dialects import Unsupported
+from tokenlab.split import split
+from tokenlab.support.added import Continuation
+from tokenlab.support.origin import as_bytes
+from tokenlab.support.patterns import time_limit
 
+Json = Mapping[str, Any]
 Normalizer = Callable[[str], str]
 Splitter = Callable[[str], list[str]]
 
@@ -28,10 +33,7 @@ _IDEOGRAPH = regex.compile(
 _INVISIBLE = [*range(33), *range(127, 161), 173]
 _SPELLED = {byte: 256 + n for n, byte in enumerate(_INVISIBLE)}
 _UNSPELLED = {character: byte for byte, character in _SPELLED.items()}
-
-
-class Unsupported(TokenlabError):
-    """Part of a tokenizer.json that tokenlab cannot follow exactly."""
+ALPHABET = frozenset(chr(_SPELLED.get(byte, byte)) for byte in range(256))
 
 
 def spell_bytes(piece: bytes) -> str:
@@ -48,7 +50,7 @@ def unspell_bytes(spelling: str) -> bytes:
     return spelling.translate(_UNSPELLED).encode("latin-1")
 
 
-def flatten(component: Mapping[str, Any] | None) -> list[Mapping[str, Any]]:
+def flatten(component: Json | None) -> list[Json]:
     """A component's steps in order, with every Sequence opened out."""
     if component is None:
         return []
@@ -58,7 +60,25 @@ def flatten(component: Mapping[str, Any] | None) -> list[Mapping[str, Any]]:
     return [step for part in parts for step in flatten(part)]
 
 
-def build(component: Mapping[str, Any], known: Mapping[str, Callable[..., Any]], stage: str) -> Any:
+def build_stages(
+    normalizers: list[Json], pre_tokenizers: list[Json]
+) -> tuple[list[Normalizer], list[Splitter]]:
+    """The functions that normalize a text, and those that split it."""
+    kinds = [step["type"] for step in pre_tokenizers]
+    respellers = [kind for kind in kinds if kind in ("ByteLevel", "Metaspace")]
+    if "ByteLevel" in respellers[:-1]:
+        raise Unsupported(f"{respellers[-1]} after ByteLevel")
+    # After any other step, only offsets could tell which chunk began the text.
+    if "first" in map(prepend_scheme, pre_tokenizers[not normalizers :]):
+        raise Unsupported("the prepend_scheme first after another component")
+    splitters = [_build(step, PRE_TOKENIZERS, "pre-tokenizer") for step in pre_tokenizers]
+    if "ByteLevel" in kinds[:-1]:  # the steps after it see each byte as a character
+        splitters.insert(kinds.index("ByteLevel") + 1, lambda text: [spell_bytes(as_bytes(text))])
+        splitters.append(lambda text: [unspell_bytes(text).decode(errors="surrogateescape")])
+    return [_build(step, NORMALIZERS, "normalizer") for step in normalizers], splitters
+
+
+def _build(component: Json, known: Mapping[str, Callable[..., Any]], stage: str) -> Any:
     """The step that a component describes, if its type and all its options are known."""
     options = dict(component)
     if (kind := options.pop("type")) not in known:
@@ -69,23 +89,11 @@ def build(component: Mapping[str, Any], known: Mapping[str, Callable[..., Any]],
 
 
 def expression(pattern: Mapping[str, str]) -> regex.Pattern[str]:
-    """Compile a file's pattern, which is in Oniguruma's dialect. Refuse what would be misread."""
-    if "String" in pattern:
-        source = regex.escape(pattern["String"])
-    else:
-        # There X{1,3}+ repeats X{1,3}; here it would mean "never give back".
-        atom = r"\\[pP]\{\w+\}|\\[dDsS]|\[(?:\\.|[^\]\[\\])+\]|\\.(*SKIP)(*FAIL)"
-        source = regex.sub(rf"({atom})(\{{[\d,]+\}})\+", r"(?:\1\2)+", pattern["Regex"])
-        differs = r"\\[bBhHwWZmM]|\{[\d,]+\}\+|\{\d+\}\?|\(\?(?!i:)[a-z]|\[:|--|\|\||~~"
-        if found := regex.search(rf"{differs}|\\.(*SKIP)(*FAIL)", source):
-            raise Unsupported(f"{found[0]} in a regular expression")
-    try:
-        compiled = regex.compile(source, regex.V1 | regex.MULTILINE)
-    except regex.error:
-        raise Unsupported(f"the regular expression {source!r:.60}") from None
-    if compiled.match(""):
-        raise Unsupported(f"the pattern {source!r:.60}, which matches empty text")
-    return compiled
+    """Compile a file's pattern, which is a plain string or a regular expression."""
+    literal = "String" in pattern
+    return dialects.from_hugging_face(
+        regex.escape(pattern["String"]) if literal else pattern["Regex"]
+    )
 
 
 def lower_each(text: str) -> str:
@@ -181,17 +189,15 @@ def cutter(pattern: regex.Pattern[str], behavior: str, invert: bool = False) -> 
 def _byte_level(
     add_prefix_space: bool, trim_offsets: bool = True, use_regex: bool = True
 ) -> Splitter:
-    words = regex.compile(PATTERNS["gpt2"] if use_regex else r"(?s).+")
-
-    def split(text: str) -> list[str]:
+    def words(text: str) -> list[str]:
         if add_prefix_space and not text.startswith(" "):
             text = " " + text
-        return [spell_bytes(word.encode()) for word in words.findall(text)]
+        return split(text, "gpt2" if use_regex else None)
 
-    return split
+    return words
 
 
-def prepend_scheme(metaspace: Mapping[str, Any]) -> str:
+def prepend_scheme(metaspace: Json) -> str:
     """Where a Metaspace adds its mark: "always", "never", or only "first" in the text."""
     older = "never" if metaspace.get("add_prefix_space") is False else "always"
     return str(metaspace.get("prepend_scheme") or older)
@@ -211,8 +217,10 @@ def _metaspace(
     words = regex.compile(f"{mark}[^{mark}]*|[^{mark}]+" if split else r"(?s).+")
 
     def mark_spaces(text: str) -> list[str]:
-        text = text.replace(" ", replacement)
-        return words.findall(replacement + text.removeprefix(replacement) if prepend else text)
+        marked = text.replace(" ", replacement)
+        if prepend and not (prepend_scheme == "first" and isinstance(text, Continuation)):
+            marked = replacement + marked.removeprefix(replacement)
+        return words.findall(marked)
 
     return mark_spaces
 

@@ -11,7 +11,7 @@ from itertools import chain
 
 import regex
 
-from tokenlab.progress import progress
+from tokenlab.support.progress import progress
 
 STRETCH = 500  # characters, roughly: the least that is worth cutting out
 LONG_STRETCH = 25_000

@@ -11,8 +11,8 @@ from numbers import Real
 from random import Random
 
 from tokenlab.bpe import BPETokenizer, Pair, Word
-from tokenlab.errors import TokenlabError, checked_text
-from tokenlab.unigram import seeded
+from tokenlab.errors import TokenlabError
+from tokenlab.support.checks import seeded
 
 Merges = Mapping[Pair, tuple[int, int]]  # each pair's rank, lowest first, and the ID it makes
 
@@ -67,14 +67,8 @@ def merge_table(tokenizer: BPETokenizer) -> tuple[dict[int, int], Merges]:
     >>> byte_ids[97], merges
     (97, {(97, 98): (0, 256)})
     """
-    ranked = enumerate(tokenizer.merges)
-    if type(tokenizer) is BPETokenizer:
-        return {b: b for b in range(256)}, {pair: (rank, 256 + rank) for rank, pair in ranked}
-    # A loaded vocabulary numbers its entries in its own way, so find them by their bytes.
-    vocab = tokenizer.vocab
-    ids = {vocab[id]: id for id in sorted(vocab, reverse=True)}
-    byte_ids = {piece[0]: id for piece, id in ids.items() if len(piece) == 1}
-    return byte_ids, {(a, b): (rank, ids[vocab[a] + vocab[b]]) for rank, (a, b) in ranked}
+    byte_ids = {value: id for value, id in enumerate(tokenizer.byte_ids) if id is not None}
+    return byte_ids, dict(zip(tokenizer.merges, enumerate(tokenizer.merged_ids), strict=True))
 
 
 def encode_with_dropout(
@@ -92,17 +86,22 @@ def encode_with_dropout(
         )
     if not isinstance(dropout, Real) or not 0 <= dropout <= 1:
         raise TokenlabError(f"dropout is {dropout!r:.40}. Pass a number from 0 to 1, such as 0.1.")
-    rng, (byte_ids, merges) = seeded(seed), merge_table(tokenizer)
-    chunks = tokenizer.split(tokenizer.normalize(checked_text(text)))
-    # A loaded tokenizer may split inside a character, or lack some bytes and drop them.
-    spellings = (chunk.encode(errors="surrogateescape") for chunk in chunks)
-    words = [tuple(byte_ids[b] for b in spelling if b in byte_ids) for spelling in spellings]
-    if type(tokenizer) is not BPETokenizer:
-        # It may have rules of its own, such as looking a chunk up whole. Never approximate those.
-        plain = cache(lambda word: apply_merges_fast(word, merges, 0.0, Random(0)))
-        if [id for word in words for id in plain(word)] != tokenizer.encode(text):
-            raise TokenlabError(
-                f"{tokenizer!r} does not encode this text by its merges alone, so dropout cannot "
-                "follow it. Use a tokenizer from BPETokenizer.train, or load('course')."
-            )
-    return [id for word in words for id in apply_merges_fast(word, merges, dropout, rng)]
+    rng, (_, merges) = seeded(seed), merge_table(tokenizer)
+
+    @cache
+    def beyond_merges(chunk: str) -> Word:
+        """An entry that is looked up whole and that merging misses. That counts as one merge."""
+        whole, symbols = tokenizer.origin.look_up(chunk), tokenizer.origin.symbols(chunk)
+        return whole if whole and apply_merges_fast(symbols, merges, 0, Random(0)) != whole else ()
+
+    ids: list[int] = []
+    for part in tokenizer.parts(text):
+        if isinstance(part, int):
+            ids.append(part)
+            continue
+        for chunk in tokenizer.split(part):
+            if beyond_merges(chunk) and rng.random() >= dropout:
+                ids += beyond_merges(chunk)
+            else:
+                ids += apply_merges_fast(tokenizer.origin.symbols(chunk), merges, dropout, rng)
+    return ids

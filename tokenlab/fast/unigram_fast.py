@@ -12,8 +12,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from tokenlab.base import UNKNOWN
-from tokenlab.unigram import DECIMALS, LONGEST_PIECE, SMALLEST_PROBABILITY
+from tokenlab.support.constants import DECIMALS, LONGEST_PIECE, SMALLEST_PROBABILITY, UNKNOWN
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]

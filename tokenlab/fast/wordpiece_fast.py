@@ -1,11 +1,11 @@
-"""Faster twins of `wordpiece.learn_merges` and `wordpiece.longest_match`. Read those first.
+"""A faster twin of `wordpiece.learn_merges`. Read that first.
 
 The slow trainer counts and scores everything again after each merge. This one recounts only the
 words that change, rescores only the pairs that share a piece with the merge, and keeps a heap.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from heapq import heapify, heappop, heappush
 from itertools import pairwise
@@ -60,30 +60,3 @@ def learn_merges(words: Mapping[tuple[str, ...], int]) -> Iterator[tuple[Pair, F
         if len(heap) > 4 * len(pairs):  # most of it is out of date
             heap = [entry(pair) for pair in +pairs]
             heapify(heap)
-
-
-def beginnings(vocab: Iterable[str]) -> dict[str, bool]:
-    """Every string that an entry begins with, and whether it is an entry itself.
-
-    >>> beginnings(["a", "abc"])
-    {'a': True, 'ab': False, 'abc': True}
-    """
-    entries = dict.fromkeys(vocab, True)
-    return {entry[:end]: False for entry in entries for end in range(1, len(entry))} | entries
-
-
-def longest_match(word: str, begun: Mapping[str, bool], prefix: str = "##") -> list[str] | None:
-    """A twin of `wordpiece.longest_match` that reads on only while some entry still fits."""
-    pieces, start = [], 0
-    while start < len(word):
-        piece, longest = prefix if start else "", None
-        for end in range(start + 1, len(word) + 1):
-            piece += word[end - 1]
-            if (is_entry := begun.get(piece)) is None:
-                break
-            if is_entry:
-                longest, start = piece, end
-        if longest is None:
-            return None
-        pieces.append(longest)
-    return pieces

@@ -1,0 +1,7 @@
+"""Every figure that a lesson draws, under one name: `from tokenlab.course import plots`."""
+
+from tokenlab.display.dial import dial_chart
+from tokenlab.display.plots import COLOURS, Chart, bars, grid, lines, plain_numbers
+from tokenlab.display.tree import merge_tree
+from tokenlab.display.widgets.bills import premium_chart
+from tokenlab.display.widgets.lattice import lattice_chart

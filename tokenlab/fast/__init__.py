@@ -1,0 +1,1 @@
+"""Faster twins of the readable algorithms, with the same results. Lesson 14."""

@@ -1,0 +1,1 @@
+"""Reading and writing files: the saved format, and those of tiktoken and Hugging Face."""

@@ -1,0 +1,87 @@
+"""What a tokenizer that was trained elsewhere brings with it: its own IDs, and its own stages."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from tokenlab.errors import TokenlabError
+from tokenlab.support.added import AddedTokens
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Origin:
+    """The defaults change nothing, and are those of a tokenizer that was trained here."""
+
+    kind: str = ""  # in the saved format
+    ids: dict[bytes, int] = field(default_factory=dict)  # of the model's own pieces
+    vocab: dict[int, bytes] = field(default_factory=dict)  # those, and the added tokens
+    added: AddedTokens = field(default_factory=AddedTokens)
+    splits: bool = False  # whether `split` takes the place of the tokenizer's own
+    document: Mapping[str, Any] = field(default_factory=dict)  # the tokenizer.json, if there is one
+
+    # For BPE
+    byte_ids: tuple[int | None, ...] = tuple(range(256))  # None where the vocabulary lacks a byte
+    merged_ids: tuple[int, ...] = ()
+    looks_up_whole: bool = False  # a chunk that is a piece needs no merging
+    follows_its_ids: bool = False  # the merges were worked out from the IDs, as tiktoken has it
+    skips_merges: bool = False  # some text becomes an entry that merging would not give
+
+    # For Unigram
+    special_scores: dict[str, float] = field(default_factory=dict)
+
+    def steps(self, stage: str) -> list[Mapping[str, Any]]:
+        """The file's components for "normalizer" or "pre_tokenizer", in order."""
+        return []
+
+    def normalize(self, text: str) -> str:
+        return text
+
+    def split(self, text: str) -> list[str]:
+        return [text] if text else []
+
+    def restore_spaces(self, data: bytes) -> bytes:
+        """Undo whatever `split` wrote in place of spaces."""
+        return data
+
+    def pieces(self) -> list[bytes]:
+        return sorted(self.ids, key=self.ids.__getitem__)
+
+    def symbols(self, chunk: str) -> tuple[int, ...]:
+        """The IDs that BPE starts a chunk as. A byte that has none is dropped."""
+        ids = map(self.byte_ids.__getitem__, as_bytes(chunk))
+        return tuple([id for id in ids if id is not None])
+
+    def look_up(self, chunk: str) -> tuple[int, ...]:
+        """The chunk's one ID, if BPE may take it whole. Otherwise nothing."""
+        id = self.ids.get(as_bytes(chunk)) if self.looks_up_whole else None
+        return () if id is None else (id,)
+
+    def check_history(self, merges: Sequence[tuple[int, int]], owner: object) -> None:
+        """Refuse unless undoing the last merges gives the tokenizer as it once stood."""
+        made, in_order = set(self.byte_ids), not self.skips_merges
+        for pair, new in zip(merges, self.merged_ids, strict=False):
+            in_order = in_order and new not in made and made.issuperset(pair)
+            made.add(new)
+        if not in_order:
+            raise TokenlabError(
+                f"{owner!r} has entries that are not made by one merge of two earlier ones, "
+                "so it has no smaller sizes. Use compare() to measure it as it is."
+            )
+
+    def truncate(self, merges: int) -> Self:
+        """Without the entries that later merges make. Every other entry keeps its ID."""
+        dropped = set(self.merged_ids[merges:])
+        return replace(
+            self,
+            ids={piece: id for piece, id in self.ids.items() if id not in dropped},
+            vocab={id: piece for id, piece in self.vocab.items() if id not in dropped},
+            merged_ids=self.merged_ids[:merges],
+        )
+
+
+TRAINED = Origin()
+
+
+def as_bytes(chunk: str) -> bytes:
+    """A file's pre-tokenizers can cut a character in two, and surrogateescape carries each half."""
+    return chunk.encode("utf-8", "surrogateescape")
