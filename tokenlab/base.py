@@ -23,9 +23,9 @@ class Token(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Tokenizer(ABC):
-    """Turns text into IDs and back. Each kind supplies `pieces` and `encode_chunk`."""
+    """Read `encode` and `decode` first. Each kind supplies `pieces` and `encode_chunk`."""
 
-    special_tokens: Sequence[str] = ()
+    special_tokens: Sequence[str] = ()  # markers, such as <|endoftext|>
     name: str = field(default="", compare=False)
     origin: Origin = field(default=TRAINED, hash=False)  # changes nothing unless loaded
     unknown_id: ClassVar[int | None] = None  # stands in for text outside the vocabulary
@@ -36,13 +36,13 @@ class Tokenizer(ABC):
     def encode(self, text: str, special: bool = False) -> list[int]:
         """The IDs of a text. A special token's spelling is ordinary text unless `special`."""
         ids: list[int] = []
-        cache = self._cache  # it calls encode_chunk for each chunk that it has not met before
+        cache = self._cache
         for part in self.parts(text, special):
-            if isinstance(part, int):
+            if isinstance(part, int):  # a special token's ID
                 ids.append(part)
             else:
                 for chunk in progress.with_bar_if_many(self.split(part)):
-                    ids += cache[chunk]
+                    ids += cache[chunk]  # encode_chunk(chunk), remembered for next time
         return ids
 
     def parts(self, text: str, special: bool = False) -> Iterator[str | int]:

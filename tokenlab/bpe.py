@@ -1,8 +1,8 @@
 """Byte-pair encoding: start from bytes, and keep merging the commonest pair. Lessons 04 and 05.
 
 The functions here are the whole algorithm. `bpe_fast` has a faster twin of `learn_merges` and of
-`apply_merges`, with the same results, and the tokenizer calls those. Its `origin` matters only
-when it was loaded from someone else's file, such as GPT-2's, with IDs and stages of its own.
+`apply_merges`, with the same final results, and the tokenizer calls those. A tokenizer's `origin`
+matters only if it was loaded from a file such as GPT-2's, with IDs and stages of its own.
 """
 
 from collections import Counter
@@ -152,11 +152,11 @@ class BPETokenizer(Tokenizer):
         return self.origin.split(text) if self.origin.splits else split(text, self.pattern)
 
     def encode_chunk(self, chunk: str) -> Sequence[int]:
-        word = self.origin.look_up(chunk) or self.origin.symbols(chunk)  # for ours, UTF-8 bytes
-        return bpe_fast.apply_merges(word, self._ranks, self.merged_ids)
+        word = self.origin.look_up(chunk) or self.origin.symbols(chunk)  # for ours, chunk.encode()
+        return bpe_fast.apply_merges(word, self._ranks, self.merged_ids)  # rank: place in merges
 
     def encode_steps(self, chunk: str) -> Iterator[Word]:
-        """Yield the chunk's IDs as single bytes, then after each merge."""
+        """Like `apply_merges`, but by rank: yield the chunk's bytes, then each step."""
         word = self.origin.symbols(chunk)
         yield word
         while ranks := [self._ranks[pair] for pair in pairwise(word) if pair in self._ranks]:
@@ -180,4 +180,4 @@ class BPETokenizer(Tokenizer):
 
     @cached_property
     def _ranks(self) -> dict[Pair, int]:
-        return {pair: rank for rank, pair in enumerate(self.merges)}  # the earliest has rank 0
+        return {pair: rank for rank, pair in enumerate(self.merges)}
