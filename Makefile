@@ -1,7 +1,8 @@
 PYTHON ?= python3
 COLAB_PYTHON ?= 3.13
 BIN := .venv/bin
-TWO_AT_A_TIME := --numprocesses 2 --dist loadfile
+# With a thread for each core in both workers, NumPy would spend its time waiting.
+PYTEST_IN_PAIRS := OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 INSTALL := $(PYTHON) start.py --install
 
 .PHONY: lab test test-quick test-browser test-wheel test-pins test-colab lint refresh bench site pins
@@ -12,13 +13,13 @@ lab:
 test:
 	@$(INSTALL) test qwen
 	@echo "The first run downloads about 600 MB from huggingface.co. make test-quick needs no network."
-	$(BIN)/python -m pytest $(TWO_AT_A_TIME)
-	$(BIN)/python -m pytest $(TWO_AT_A_TIME) --nbval notebooks
+	$(PYTEST_IN_PAIRS)
+	$(PYTEST_IN_PAIRS) --nbval notebooks
 
 test-quick:
 	@$(INSTALL) test
-	$(BIN)/python -m pytest $(TWO_AT_A_TIME) -m "not network and not slow"
-	$(BIN)/python -m pytest $(TWO_AT_A_TIME) --nbval notebooks/0[0-6]_*.ipynb
+	$(PYTEST_IN_PAIRS) -m "not network and not slow"
+	$(PYTEST_IN_PAIRS) --nbval notebooks/0[0-6]_*.ipynb
 
 test-browser:
 	@$(INSTALL) test qwen browser

@@ -81,7 +81,7 @@ def test_a_learners_copy_of_a_lesson_runs_clean(lesson, tmp_path):
 def test_a_learners_copy_of_lesson_12_keeps_its_results_offline(empty_cache, tmp_path):
     (sources,) = (cells for name, cells in LESSONS.items() if name.startswith("12"))
     shown = list(map(text_of, run_cells(tmp_path, *sources)))
-    assert "GPT-2's weights" in shown[1]
+    assert "GPT-2's weights" in shown[0]
     assert [text for text in shown if "Traceback" in text or SKIPPED in text] == []
     stored = [text for source, text in zip(sources, shown, strict=True) if "likeliest(" in source]
     assert len(stored) == 4 and all(text.startswith(STORED) for text in stored)

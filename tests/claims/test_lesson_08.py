@@ -12,7 +12,7 @@ pytestmark = pytest.mark.network
 
 def panels(lesson, text, merges):
     """The widget's two sides, count and score, as plain text."""
-    return reads(lesson.merge_rules(text, merges)).split("By score")
+    return reads(lesson.widgets.merge_rules(text, merges)).split("By score")
 
 
 def test_the_toy_scores(lesson):

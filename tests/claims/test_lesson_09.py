@@ -61,7 +61,7 @@ def test_em_and_pruning(lesson):
 
 def test_try_this(lesson):
     def read(word, without=""):
-        widget = lesson.lattice_paths(lesson.unigram, word)
+        widget = lesson.widgets.lattice_paths(lesson.unigram, word)
         widget.controls["without"].value = without
         text = reads(widget)
         rows = re.findall(r" (.+?) (-[\d.]+) ([\d.]+)%", text.split("Share")[1])

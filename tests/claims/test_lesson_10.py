@@ -21,7 +21,7 @@ def test_the_languages(lesson):
     assert len(lesson.parallel) >= 50
     for twice in "Serbian", "Chinese", "Norwegian":
         assert sum(name.startswith(twice) for name in lesson.parallel) == 2
-    unnamed = set(lesson.corpora.all_locales()) - set(lesson.LANGUAGES)
+    unnamed = set(lesson.corpora.all_locales()) - set(lesson.widgets.LANGUAGES)
     assert all("_" in locale for locale in unnamed)  # only regional variants
     lesson.says(f"We have {len(lesson.everything['Burmese'])} usable messages in Burmese")
     assert "shn" not in lesson.corpora.all_locales()

@@ -106,4 +106,6 @@ def test_under_trained_tokens(lesson):
 def test_length(lesson):
     linear, attention = lesson.layer_work(lesson.WINDOW, lesson.table.shape[1])
     lesson.says(f"only {attention / (linear + attention):.0%} of the work even at 1,024 tokens")
-    assert lesson.measured[1024] > lesson.measured[128]
+    lesson.says("a line that is not far from straight")
+    per_token = lesson.work / lesson.work.index  # the clock's line varies, and no test is timed
+    assert per_token.is_monotonic_increasing and per_token[1024] < 1.15 * per_token[16]

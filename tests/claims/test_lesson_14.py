@@ -5,7 +5,6 @@ from itertools import islice
 
 import pytest
 
-from tokenlab import bpe_fast
 from tokenlab.display.widgets.visits import MOST_MERGES, visits
 from tokenlab.sources.bundled import sample
 
@@ -49,7 +48,6 @@ def test_places(lesson):
     lesson.says(f"starts at places {first} and {second}")
     start = lesson.tokens.index(257)
     lesson.says(f"token 257 covers places {start} to {start + lesson.sizes[257] - 1}")
-    lesson.says(f"the first {bpe_fast.HEAD_START} merges")
 
 
 def test_the_cache(lesson):
