@@ -106,6 +106,7 @@ def test_errors_cost_no_later_exercise_and_notebooks_share_nothing():
     assert not Path("left").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "seconds", "status"),
     [

@@ -175,6 +175,7 @@ def test_importing_leaves_numpy_unloaded():
     (sys.platform, platform.machine()) == ("darwin", "x86_64"),
     reason="sentencepiece has no wheel for Intel Macs",
 )
+@pytest.mark.slow
 def test_held_out_speeches_take_at_most_3_percent_more_tokens_than_with_sentencepiece():
     import sentencepiece
 

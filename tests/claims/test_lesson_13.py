@@ -5,6 +5,8 @@ import pytest
 from tokenlab.course.practice.lesson_13 import EXERCISES, threshold_for_budget
 from tokenlab.sources.bundled import sample
 
+pytestmark = pytest.mark.slow
+
 
 def patches(lesson, text, threshold):
     return lesson.cut_patches(text.encode(), lesson.reader.entropies(text), threshold)
