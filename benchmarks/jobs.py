@@ -11,6 +11,7 @@ import random
 import resource
 import sys
 import time
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -228,13 +229,16 @@ def peak_megabytes():
 
 def measure(job, *arguments):
     work, summarise = globals()[job](*arguments)
+    getting_ready = peak_megabytes()
+    with suppress(OSError):  # Linux can start the peak afresh, so that a small rise shows
+        Path("/proc/self/clear_refs").write_text("5")
     ready = peak_megabytes()
     wall, cpu = time.perf_counter(), time.process_time()
     result = work()
     cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
     peak, output = peak_megabytes(), summarise(result)
     digest = hashlib.sha256(repr(output).encode()).hexdigest()
-    memory = {"peak": peak, "added": peak - ready}
+    memory = {"peak": max(peak, getting_ready), "added": peak - ready}
     return {"cpu": cpu, "wall": wall, **memory, "output": digest, "size": len(output)}
 
 
