@@ -99,7 +99,7 @@ def test_a_pasted_solution_needs_only_names_that_the_lesson_has(path):
         tables = symtable(solution(name).text, "solution", "exec").get_children()
         for table in tables:
             tables += table.get_children()
-            assert set(table.get_globals()) <= known
+            assert {used.get_name() for used in table.get_symbols() if used.is_global()} <= known
         assert f"my_{name}" in known
 
 

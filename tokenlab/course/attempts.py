@@ -117,6 +117,7 @@ def _halt(frame: FrameType) -> NoReturn:
     codes = [caller.f_code for caller, _ in traceback.walk_stack(frame)]
     if any(code.co_exceptiontable and not is_library(code.co_filename) for code in codes):
         threading.Event().wait()
+    frame.f_trace_opcodes = False  # or Python 3.11.0 loses the exception
     raise Stopped
 
 
