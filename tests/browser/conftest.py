@@ -4,9 +4,11 @@ import json
 import os
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -19,6 +21,19 @@ IDLE = """() => {
     const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
     return kernel?.status === 'idle' && !document.querySelector('#jupyterlab-splash');
 }"""
+
+
+def address_once_listening(home):
+    """The server announces itself before it has written its file or opened its port."""
+    for _ in range(240):
+        with suppress(OSError, ValueError):
+            (file,) = (home / "JUPYTER_RUNTIME_DIR").glob("jpserver-*.json")
+            info = json.loads(file.read_text())
+            socket.create_connection(("127.0.0.1", info["port"]), timeout=5).close()
+            assert "is running at" in (home / "log").read_text()
+            return info["url"]
+        time.sleep(0.5)
+    pytest.fail((home / "log").read_text())
 
 
 @pytest.fixture(scope="session")
@@ -47,14 +62,7 @@ def server(tmp_path_factory):
             stderr=log,
         )
     try:
-        for _ in range(240):
-            if "is running at" in (home / "log").read_text():
-                break
-            time.sleep(0.5)
-        else:
-            pytest.fail((home / "log").read_text())
-        (info,) = (home / "JUPYTER_RUNTIME_DIR").glob("jpserver-*.json")
-        yield json.loads(info.read_text())["url"], token
+        yield address_once_listening(home), token
     finally:
         process.terminate()
         process.wait(60)
