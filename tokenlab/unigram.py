@@ -287,8 +287,9 @@ class UnigramTokenizer(Tokenizer):
     def parts(self, text: str, special: bool = False) -> Iterator[str | int]:
         """T5's kind also finds a special token within a chunk, once normalizing has spelled it."""
         scores = ChainMap(self._scores, self.origin.special_scores)
+        worth_looking = special and self.origin.special_scores
         for part in super().parts(text, special):
-            chunks = self.split(part) if special and isinstance(part, str) else []
+            chunks = self.split(part) if worth_looking and isinstance(part, str) else []
             if not any(map(self._spelled_out.search, chunks)):
                 yield part
                 continue
