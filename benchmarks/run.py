@@ -34,7 +34,7 @@ ONE_THREAD = {"RAYON_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS
 RACES = [
     ("Train 32,768, English", "english", "train_ours", [
         ("rustbpe", "train_rustbpe", "output", 1.3),
-        ("tokenizers 0.23.3", "train_tokenizers", "size", None),
+        ("tokenizers 0.23.3", "train_tokenizers", "size", 0.5),
     ]),
     ("Train 32,768, translations", "translations", "train_ours", [
         ("rustbpe", "train_rustbpe", "output", 2.5),

@@ -78,7 +78,7 @@ def test_no_module_reads_anothers_private_names(module):
     used = {node.attr for node in attributes} - own
     used |= {name.rpartition(".")[2] for name in imported_names(module)}
     private = {name for name in used if name.startswith("_") and not name.endswith("_")}
-    assert private <= {"_replace", "_asdict", "_current_frames"}  # public, in the standard library
+    assert private <= {"_replace", "_asdict"}  # public, in the standard library
 
 
 def test_the_core_stays_small_and_easy_to_find():

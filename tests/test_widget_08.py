@@ -1,13 +1,11 @@
 from collections import Counter
 from itertools import pairwise
 
-from widget_checks import reads
+from widget_checks import TOY, reads
 
 from tokenlab.display.widgets.merge_rules import merge_rules, merges_by_count
 from tokenlab.sources.bundled import sample
 from tokenlab.wordpiece import count_words, merge
-
-TOY = "low " * 5 + "lower " * 2 + "newest " * 6 + "widest " * 3
 
 
 def test_each_side_follows_its_own_rule_to_the_end():

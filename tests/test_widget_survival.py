@@ -60,13 +60,13 @@ def assert_drawn(widget, may_refuse=False):
 
 
 def assert_survives(widget, kind):
-    """Type the text into each box, then try it with each option that has few values."""
+    """Type the text into each box, then change each tick box and menu."""
     assert_drawn(widget)
     for box in filter(is_for_text, widget.controls.values()):
         box.value = TEXTS[kind]
         assert_drawn(widget, kind in TOO_LONG_FOR_SOME)
     for control in widget.controls.values():
-        if isinstance(control, w.Checkbox | w.ToggleButtons | w.RadioButtons):
+        if isinstance(control, w.Checkbox | w.Dropdown):
             control.value = other_values(control)[0]
             assert_drawn(widget, kind in TOO_LONG_FOR_SOME)
 

@@ -2,13 +2,11 @@
 
 import ipywidgets as w
 import pytest
-from widget_checks import FARM, WIDGETS, descendants, reads
+from widget_checks import COURSE, FARM, WIDGETS, descendants, reads
 
 from tokenlab import WordTokenizer, length_curve, load
 from tokenlab.course import plots, widgets
 from tools.vocabularies import fetch_all
-
-COURSE = load("course")
 
 
 def test_playground_counts_and_hides_ids():
