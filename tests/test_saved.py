@@ -137,3 +137,44 @@ def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch, failure,
         load("course").save(path)
     assert load(path) == ByteTokenizer()
     assert list(tmp_path.iterdir()) == [path]
+
+
+SAVED = json.dumps(BPE, separators=(",", ":"))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"My notes\n",
+        b"\x89PNG\r\n",
+        b'["format", "tokenlab"]',
+        b'{"name": "tokenlab", "format": "other"}',
+        json.dumps(HUGGING_FACE["document"]).encode(),
+        json.dumps({"copy": BPE}).encode(),
+        f"{SAVED}\nMy notes on it\n".encode(),
+    ],
+)
+def test_saving_replaces_another_kind_of_file_only_when_told_to(tmp_path, content):
+    (path := tmp_path / "mine.json").write_bytes(content)
+    with pytest.raises(TokenlabError, match=r"not a file from tok\.save.*overwrite=True"):
+        ByteTokenizer().save(path)
+    assert path.read_bytes() == content
+    ByteTokenizer().save(path, overwrite=True)
+    assert load(path) == ByteTokenizer()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [b"", SAVED[:-9].encode(), json.dumps(BPE, indent=2, sort_keys=True).encode("utf-16")],
+)
+def test_saving_replaces_a_saved_tokenizer_or_an_empty_file(tmp_path, content):
+    (path := tmp_path / "mine.json").write_bytes(content)
+    ByteTokenizer().save(path)
+    assert load(path) == ByteTokenizer()
+
+
+@pytest.mark.parametrize("ending", ["", "/new/"])
+def test_saving_as_a_folder_gets_its_remedy(tmp_path, ending):
+    with pytest.raises(TokenlabError, match=r"is a folder\. Name a file"):
+        ByteTokenizer().save(f"{tmp_path}{ending}", overwrite=True)
+    assert not any(tmp_path.iterdir())

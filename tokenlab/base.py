@@ -98,9 +98,9 @@ class Tokenizer(ABC):
         """The tokens that are found whole, before splitting. Ours take the last IDs."""
         return self.origin.added or AddedTokens.numbered(self.special_tokens, len(self.pieces()))
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write the tokenizer to one JSON file, which `tokenlab.load` reads."""
-        schema.save(self, path)
+    def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
+        """Write one JSON file, which `load` reads. Only `overwrite` replaces any other kind."""
+        schema.save(self, path, overwrite)
 
     @cached_property
     def _vocab(self) -> dict[int, bytes]:

@@ -25,7 +25,6 @@ TRAINED_KINDS: dict[str, Callable[..., Tokenizer]] = {
     "wordpiece": WordPieceTokenizer,
     "unigram": UnigramTokenizer,
 }
-MAX_FILE_BYTES = 2**27  # XLM-R's tokenizer.json, with 250,002 entries, is 9 MB
 # Each merge can double a piece, so forty lines of a file could ask for a terabyte.
 MAX_VOCAB_BYTES = 2**28
 

@@ -17,6 +17,7 @@ from tokenlab.sources.published import LLAMA_PATTERNS
 from tokenlab.sources.text import marked_encoding, read_bytes
 from tokenlab.split import PATTERNS
 from tokenlab.support import patterns
+from tokenlab.support.schema import MAX_FILE_BYTES
 
 Pattern = str | EllipsisType | None  # ... where none was given, since None means no splitting
 IN_A_FOLDER = ["tokenizer.json", "tekken.json", "tokenizer.model*", "*.model", "*.tiktoken"]
@@ -45,7 +46,7 @@ def open_file(path: Path, name: str = "", pattern: Pattern = ...) -> Tokenizer:
     refuse_foreign(path)
     if pattern is not ...:
         patterns.check(pattern, PATTERNS | LLAMA_PATTERNS, new=True)
-    return _parsed(read_bytes(path, saved.MAX_FILE_BYTES), path, name, pattern)
+    return _parsed(read_bytes(path, MAX_FILE_BYTES), path, name, pattern)
 
 
 @lru_cache(maxsize=16)  # by content, so that a file which has changed is read again
