@@ -12,7 +12,7 @@ from tokenlab.char import CharTokenizer
 from tokenlab.errors import TokenlabError
 from tokenlab.formats import huggingface, ranked, spm
 from tokenlab.support.checks import checked_spellings, checked_text
-from tokenlab.support.schema import FIELDS, VERSION
+from tokenlab.support.schema import FIELDS, MAX_FILE_BYTES, VERSION
 from tokenlab.unigram import UnigramTokenizer
 from tokenlab.word import WordTokenizer
 from tokenlab.wordpiece import WordPieceTokenizer
@@ -26,7 +26,7 @@ TRAINED_KINDS: dict[str, Callable[..., Tokenizer]] = {
     "unigram": UnigramTokenizer,
 }
 # Each merge can double a piece, so forty lines of a file could ask for a terabyte.
-MAX_VOCAB_BYTES = 2**28
+MAX_VOCAB_BYTES = 2 * MAX_FILE_BYTES
 
 
 def rebuild(document: Any, path: Path) -> Tokenizer:
