@@ -12,6 +12,7 @@ from itertools import chain
 import regex
 
 from tokenlab.support.progress import progress
+from tokenlab.support.stand_ins import with_stand_ins
 
 STRETCH = 500  # characters, roughly: the least that is worth cutting out
 LONG_STRETCH = 25_000
@@ -50,10 +51,13 @@ def stretches(text: str, size: int) -> Iterator[str]:
     >>> list(stretches("a b  c d", 2))
     ['a b', '  c', ' d']
     """
-    start = 0
-    while cut := _SURE_CUT.search(text, start + size):
-        yield text[start : cut.start()]
-        start = cut.start()
+    start, earliest = 0, size
+    while cut := _SURE_CUT.search(text, earliest):
+        end = cut.start()
+        if with_stand_ins(text[end - 1]) == text[end - 1]:  # or only Python takes it for a letter
+            yield text[start:end]
+            start = end
+        earliest = max(start + size, end + 1)
     yield text[start:]
 
 
@@ -69,6 +73,8 @@ def find_chunks(text: str, pattern: regex.Pattern[str]) -> Iterator[str]:
     def find(stretch: str) -> list[str]:
         if stretch.isascii():
             return ascii_only.findall(stretch)
+        if (alike := with_stand_ins(stretch)) != stretch:
+            return [stretch[match.start() : match.end()] for match in pattern.finditer(alike)]
         # Letting other threads run between matches would add half to the time.
         return pattern.findall(stretch, concurrent=False)
 

@@ -4,7 +4,6 @@ Each function takes a component's options, under the file's names, and returns t
 """
 
 import inspect
-import unicodedata
 from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import pairwise
@@ -12,23 +11,17 @@ from typing import Any
 
 import regex
 
-from tokenlab.formats import dialects
-from tokenlab.formats.charsmap import precompiled
+from tokenlab.formats import borrowed, dialects
 from tokenlab.formats.faults import Unsupported
 from tokenlab.split import split
 from tokenlab.support.added import Continuation
 from tokenlab.support.origin import as_bytes
-from tokenlab.support.patterns import time_limit
+from tokenlab.support.patterns import matches_and_gaps, spans
 
 Json = Mapping[str, Any]
 Normalizer = Callable[[str], str]
 Splitter = Callable[[str], list[str]]
 
-PUNCTUATION = regex.compile(r"[\p{P}!-/:-@\[-`{-~]")  # with the ASCII symbols, such as $
-_IDEOGRAPH = regex.compile(
-    "[\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0002a6df"
-    "\U0002a700-\U0002b81f\U0002b920-\U0002ceaf\U0002f800-\U0002fa1f]"
-)
 # Files spell each byte as one visible character: itself if it can be, or else one from U+0100 on.
 _INVISIBLE = [*range(33), *range(127, 161), 173]
 _SPELLED = {byte: 256 + n for n, byte in enumerate(_INVISIBLE)}
@@ -83,7 +76,8 @@ def _build(component: Json, known: Mapping[str, Callable[..., Any]], stage: str)
     options = dict(component)
     if (kind := options.pop("type")) not in known:
         raise Unsupported(f"the {stage} {kind!r}")
-    if unknown := options.keys() - inspect.signature(known[kind]).parameters.keys():
+    parameters = inspect.signature(known[kind]).parameters
+    if "options" not in parameters and (unknown := options.keys() - parameters.keys()):
         raise Unsupported(f"the option {min(unknown)} of {kind}")
     return known[kind](**options)
 
@@ -96,33 +90,14 @@ def expression(pattern: Mapping[str, str]) -> regex.Pattern[str]:
     )
 
 
-def lower_each(text: str) -> str:
-    """One character at a time: `str.lower` alone would give a word's last Σ another form."""
-    return text.replace("Σ", "σ").lower()
-
-
-def _bert_normalizer(
-    clean_text: bool, handle_chinese_chars: bool, strip_accents: bool | None, lowercase: bool
-) -> Normalizer:
-    def normalize(text: str) -> str:
-        if clean_text:
-            text = regex.sub(r"(?V1)[\p{Cc}\p{Cf}\p{Co}\ufffd--[\t\n\r]]", "", text)
-            text = regex.sub(r"[^\S ]", " ", text)
-        if handle_chinese_chars:
-            text = _IDEOGRAPH.sub(r" \g<0> ", text)
-        if lowercase if strip_accents is None else strip_accents:
-            text = regex.sub(r"\p{Mn}", "", unicodedata.normalize("NFD", text))
-        return lower_each(text) if lowercase else text
-
-    return normalize
-
-
 def _replace(pattern: Mapping[str, str], content: str) -> Normalizer:
     compiled = expression(pattern)
+    if "String" in pattern:
+        return lambda text: text.replace(pattern["String"], content)
 
     def replace(text: str) -> str:
-        with time_limit(compiled, text) as seconds:
-            return compiled.sub(content.replace("\\", r"\\"), text, timeout=seconds)
+        matches = [(0, 0), *spans(text, compiled), (len(text), len(text))]
+        return content.join(text[start:end] for (_, start), (end, _) in pairwise(matches))
 
     return replace
 
@@ -139,18 +114,13 @@ def _strip(strip_left: bool, strip_right: bool) -> Normalizer:
     return strip
 
 
+_BORROWED = ["BertNormalizer", "Lowercase", "NFC", "NFD", "NFKC", "NFKD", "StripAccents"]
 NORMALIZERS: dict[str, Callable[..., Normalizer]] = {
-    "BertNormalizer": _bert_normalizer,
-    "Lowercase": lambda: lower_each,
-    "NFC": lambda: partial(unicodedata.normalize, "NFC"),
-    "NFD": lambda: partial(unicodedata.normalize, "NFD"),
-    "NFKC": lambda: partial(unicodedata.normalize, "NFKC"),
-    "NFKD": lambda: partial(unicodedata.normalize, "NFKD"),
-    "Precompiled": precompiled,
+    **{kind: partial(borrowed.normalizer, kind) for kind in _BORROWED},
+    "Precompiled": borrowed.precompiled,
     "Prepend": lambda prepend: partial(regex.sub, r"(?s)\A(?=.)", prepend.replace("\\", r"\\")),
     "Replace": _replace,
     "Strip": _strip,
-    "StripAccents": lambda: partial(regex.sub, r"\p{M}", ""),
 }
 
 # Whether two neighbouring parts stay together, given whether each is a match.
@@ -163,7 +133,9 @@ _JOINED: dict[str, Callable[[bool, bool], bool]] = {
 }
 
 
-def cutter(pattern: regex.Pattern[str], behavior: str, invert: bool = False) -> Splitter:
+def cutter(
+    pattern: regex.Pattern[str], behavior: str, invert: bool = False, read_as: Normalizer = str
+) -> Splitter:
     """Cut text into matches and gaps; `behavior` says what becomes of the matches.
 
     >>> cutter(regex.compile("-"), "MergedWithNext")("a-b--c")
@@ -175,13 +147,12 @@ def cutter(pattern: regex.Pattern[str], behavior: str, invert: bool = False) -> 
 
     def cut(text: str) -> list[str]:
         matched = dict.fromkeys([0], invert)  # for the part that starts at each position
-        with time_limit(pattern, text) as seconds:
-            for match in pattern.finditer(text, timeout=seconds):
-                matched[match.start()], matched[match.end()] = not invert, invert
+        for start, end in spans(read_as(text), pattern):
+            matched[start], matched[end] = not invert, invert
         matched.pop(len(text), None)
         starts = [0, *(b for a, b in pairwise(matched) if not joined(matched[a], matched[b]))]
-        spans = pairwise([*starts, len(text)] if text else [])
-        return [text[a:b] for a, b in spans if not (behavior == "Removed" and matched[a])]
+        parts = pairwise([*starts, len(text)] if text else [])
+        return [text[a:b] for a, b in parts if not (behavior == "Removed" and matched[a])]
 
     return cut
 
@@ -192,7 +163,7 @@ def _byte_level(
     def words(text: str) -> list[str]:
         if add_prefix_space and not text.startswith(" "):
             text = " " + text
-        return split(text, "gpt2" if use_regex else None)
+        return split(text, "gpt2") if use_regex else [text]
 
     return words
 
@@ -225,18 +196,31 @@ def _metaspace(
     return mark_spaces
 
 
+def _split(pattern: Mapping[str, str], behavior: str, invert: bool = False) -> Splitter:
+    compiled = expression(pattern)
+    if behavior == "Isolated":  # the usual one, which needs no record of what matched
+        return lambda text: list(matches_and_gaps(text, compiled))
+    return cutter(compiled, behavior, invert)
+
+
 def _digits(individual_digits: bool) -> Splitter:
-    return regex.compile(r"\p{N}|\P{N}+" if individual_digits else r"\p{N}+|\P{N}+").findall
+    parts = regex.compile("[0-9]|[^0-9]+" if individual_digits else "[0-9]+|[^0-9]+")
+    read_as = borrowed.in_ascii("Digits", "0")
+    return lambda text: [text[part.start() : part.end()] for part in parts.finditer(read_as(text))]
 
 
-_BERT_WORD = regex.compile(rf"(?V1){PUNCTUATION.pattern}|[^\s{PUNCTUATION.pattern}]+")
+def _punctuation(behavior: str = "Isolated") -> Splitter:
+    marks = regex.compile(r"[!-/:-@\[-`{-~]")
+    return cutter(marks, behavior, read_as=borrowed.in_ascii("Punctuation", "."))
+
+
 PRE_TOKENIZERS: dict[str, Callable[..., Splitter]] = {
-    "BertPreTokenizer": lambda: _BERT_WORD.findall,
+    "BertPreTokenizer": partial(borrowed.pre_tokenizer, "BertPreTokenizer"),
     "ByteLevel": _byte_level,
     "Digits": _digits,
     "Metaspace": _metaspace,
-    "Punctuation": lambda behavior="Isolated": cutter(PUNCTUATION, behavior),
-    "Split": lambda pattern, behavior, invert=False: cutter(expression(pattern), behavior, invert),
-    "Whitespace": lambda: regex.compile(r"\w+|[^\w\s]+").findall,
+    "Punctuation": _punctuation,
+    "Split": _split,
+    "Whitespace": partial(borrowed.pre_tokenizer, "Whitespace"),
     "WhitespaceSplit": lambda: regex.compile(r"\S+").findall,
 }

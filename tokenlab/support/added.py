@@ -9,6 +9,8 @@ from typing import NamedTuple, Self
 
 import regex
 
+from tokenlab.support.stand_ins import with_stand_ins
+
 
 class AddedToken(NamedTuple):
     id: int
@@ -89,7 +91,7 @@ class _Finder:
             neighbours = text[max(start - 1, 0) : start] + text[end : end + 1]
             if token.special and not special:
                 continue
-            if token.single_word and regex.search(r"\w", neighbours):
+            if token.single_word and regex.search(r"\w", with_stand_ins(neighbours)):
                 continue
             while token.lstrip and start > done and regex.match(r"\s", text[start - 1]):
                 start -= 1

@@ -1,12 +1,12 @@
 """Split patterns: the longest named one, and someone's own, which may be mistyped or too slow."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from itertools import chain, pairwise
 
 import regex
 
 from tokenlab.errors import TokenlabError
+from tokenlab.support.stand_ins import with_stand_ins
 
 # GPT-4o's pattern. It is cl100k's, in split.py, with a closer look at capitals and accents.
 _LEAD = r"[^\r\n\p{L}\p{N}]?"
@@ -53,20 +53,18 @@ def check(pattern: str | None, named: Mapping[str, str], new: bool = False) -> N
 
 def matches_and_gaps(text: str, pattern: regex.Pattern[str]) -> Iterator[str]:
     """Yield what the pattern matches and what it misses, in order."""
-    with time_limit(pattern, text) as seconds:
-        spans = (match.span() for match in pattern.finditer(text, timeout=seconds))
-        cuts: Iterable[int] = chain([0], chain.from_iterable(spans), [len(text)])
-        if pattern.flags & regex.REVERSE:
-            cuts = sorted(cuts)
-        yield from (text[start:end] for start, end in pairwise(cuts) if start < end)
+    cuts: Iterable[int] = chain([0], chain.from_iterable(spans(text, pattern)), [len(text)])
+    if pattern.flags & regex.REVERSE:
+        cuts = sorted(cuts)
+    return (text[start:end] for start, end in pairwise(cuts) if start < end)
 
 
-@contextmanager
-def time_limit(pattern: regex.Pattern[str], text: str) -> Iterator[float]:
-    """Give the seconds that an expression may take, and explain it if they run out."""
+def spans(text: str, pattern: regex.Pattern[str]) -> Iterator[tuple[int, int]]:
+    """Yield the start and end of each match, unless the pattern takes too long."""
     seconds = 2 + len(text) / 100_000
     try:
-        yield seconds
+        for match in pattern.finditer(with_stand_ins(text, pattern.pattern), timeout=seconds):
+            yield match.span()
     except TimeoutError:
         raise TokenlabError(
             f"The pattern {pattern.pattern!r:.60} was stopped after {seconds:.0f} seconds. "
