@@ -17,6 +17,7 @@ from tokenlab.display.tree import merge_tree, merges_used
 from tokenlab.extras.dropout import encode_with_dropout
 from tokenlab.extras.stream import decode_stream
 from tokenlab.measure import stored_text
+from tokenlab.sources import published
 from tools.vocabularies import mistral_file
 
 MISTRAL = ["240216.model.v2", "240323.model.v3", "241114.model.v7", "241114.model.v7m1"]
@@ -106,6 +107,34 @@ def test_scores_that_no_training_would_give(seed, write):
             *_, before, last = [None, *tok.encode_steps(chunk)]
             assert list(last) == list(tok.encode_chunk(chunk))
             assert before is None or len(before) == len(last) + 1
+
+
+@pytest.mark.network
+def test_a_piece_appended_to_mistrals_without_one_of_its_characters(fetched, write):
+    model = ModelProto.FromString(published.mistral_file().read_bytes())
+    model.pieces.add(piece="草莓")
+    path = write(model.SerializeToString())
+    assert_like_sentencepiece(path, ["草莓", "莓草 草莓莓", "a草莓🍓" * 60])
+    assert load(path).encode("草莓") == [28705, 32000]
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_entries_with_characters_that_are_no_entries(seed, write, tmp_path):
+    rng, model = random.Random(seed), ModelProto.FromString(trained())
+    del model.pieces[259:]
+    entries = {"".join(rng.choices("ab▁é莓", k=rng.randint(2, 4))) for _ in range(60)}
+    for entry in sorted(entries | {*"a▁"}):
+        model.pieces.add(piece=entry, score=-rng.randrange(1 + seed))
+    texts = ["".join(rng.choices("ab é莓ü", k=rng.choice([5, 20, 150]))) for _ in range(100)]
+    assert_like_sentencepiece(path := write(model.SerializeToString()), texts)
+    load(path).save(tmp_path / "saved.json")
+    tok = load(tmp_path / "saved.json")
+    assert {id for pair in tok.merges for id in pair} <= tok.vocab.keys()
+    for text in texts:
+        assert encode_with_dropout(tok, text, 0, seed=0) == load(path).encode(text)
+        assert len(tok.offsets(text)) == len(tok.encode(text))
+        for chunk in tok.split(tok.normalize(text))[:3]:
+            assert list(list(tok.encode_steps(chunk))[-1]) == list(tok.encode_chunk(chunk))
 
 
 @pytest.mark.network

@@ -192,6 +192,7 @@ def test_merges_that_are_no_history(model, check):
         (document(bpe([]), [byte_level(), metaspace("never")]), "Metaspace after ByteLevel"),
         (document(part("WordLevel", vocab={"a": 0}, unk_token="a")), "WordLevel"),
         (document(part("Unigram", vocab=[["a", -1.0]], unk_id=None)), "unk_id"),
+        (document(bpe([]), [byte_level()], [{"strip_left": True}]), "component with no type"),
         (
             document(part("BPE", vocab={"a": 0}, merges=[], unk_token="a"), [byte_level()]),
             "unk_token",
@@ -201,6 +202,35 @@ def test_merges_that_are_no_history(model, check):
 def test_what_is_unsupported_is_refused_by_name(file, named, write_json):
     with pytest.raises(TokenlabError, match=f"Cannot load .*{named}"):
         load(write_json(file))
+
+
+def wordpiece(vocab):
+    options = {"unk_token": "?", "continuing_subword_prefix": "##", "max_input_chars_per_word": 9}
+    return part("WordPiece", vocab=vocab, **options)
+
+
+def unigram(*scored):
+    return part("Unigram", vocab=[["?", 0.0], ["a", -1.0], ["b", -2.0], *scored], unk_id=0)
+
+
+ODD_MODELS = {
+    "a version line": bpe([["a", "b"]]) | {"merges": ["#version: 0.2", "a b"]},
+    "an empty entry in WordPiece": wordpiece({"?": 0, "": 1, "a": 2, "##b": 3}),
+    "two entries with one ID": wordpiece({"?": 0, "c": 2, "a": 2, "##b": 3}),
+    "an added token on a used ID": wordpiece({"?": 0, "a": 3, "##b": 7}),
+    "an empty entry in Unigram": unigram(["", -2.0], ["ab", -1.5]),
+    "an entry listed again, worse": unigram(["ab", -1.5], ["ab", -9.0]),
+    "an entry listed again, better": unigram(["ab", -9.0], ["ab", -1.5]),
+}
+
+
+@pytest.mark.parametrize("title", ODD_MODELS)
+def test_a_file_that_tokenizers_reads_is_not_damaged(title, check):
+    model, marker = ODD_MODELS[title], added("<s>", special=True, note="of a later version")
+    steps = [byte_level() if model["type"] == "BPE" else part("Whitespace")]
+    tok = check(document(model, steps, added_tokens=[marker]), ["ab abc c<s>", "ba z"])
+    if model["type"] == "Unigram":
+        assert [tok.decode([id]) for id in range(5)] == [entry for entry, _ in model["vocab"]]
 
 
 @pytest.mark.parametrize("merge", ["a", "a b c", "a zz", "a c"])
@@ -222,10 +252,9 @@ def test_a_damaged_file_is_refused_or_works(write_json):
         elif isinstance(value, list) and value:
             yield from ([bad, *value[1:]] for bad in damaged(value[0]))
 
-    unigram = part("Unigram", vocab=[["?", 0.0], ["a", -1.0]], unk_id=0)
     files = [
         document(bpe([["a", "b"]]), [split("b"), byte_level()], NORMALIZERS[7:], ADDED[:1]),
-        document(unigram, [metaspace("always")], [part("Precompiled", precompiled_charsmap="")]),
+        document(unigram(), [metaspace("always")], [part("Precompiled", precompiled_charsmap="")]),
     ]
     refused = 0
     for file in (bad for good in files for bad in damaged(good)):
@@ -239,8 +268,7 @@ def test_a_damaged_file_is_refused_or_works(write_json):
 
 
 def test_wordpiece_with_gaps_in_its_ids(check, tmp_path):
-    options = {"unk_token": "?", "continuing_subword_prefix": "##", "max_input_chars_per_word": 9}
-    model = part("WordPiece", vocab={"?": 2, "a": 3, "##b": 7, "<s>": 20}, **options)
+    model = wordpiece({"?": 2, "a": 3, "##b": 7, "<s>": 20})
     file = document(model, [part("Whitespace")], added_tokens=[added("<s>", special=True)])
     tok = check(file, ["ab <s> z"])
     assert tok.encode("ab <s> z", special=True) == [3, 7, 20, 2]

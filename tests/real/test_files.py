@@ -8,12 +8,14 @@ from functools import partial
 
 import pytest
 import tiktoken
+from tiktoken.load import load_tiktoken_bpe
 
 from tokenlab import (
     BPETokenizer,
     TokenlabError,
     UnigramTokenizer,
     WordPieceTokenizer,
+    export,
     load,
     to_tiktoken,
 )
@@ -125,7 +127,7 @@ def test_a_tiktoken_file_as_windows_saves_it(tmp_path):
     [
         (TABLE + "YmM=", "Line 258"),
         (TABLE + "Y!M= 257", "Line 258"),
-        (TABLE + "YWI= 257", "Line 258 repeats"),
+        (TABLE + "YmM= -1", "Line 258 has a negative"),
         (TABLE + "YmM= 256", "an ID of its own"),
         (TABLE.partition("\n")[2], "lacks 1 of the 256 bytes"),
     ],
@@ -135,6 +137,37 @@ def test_a_damaged_tiktoken_file(table, cause, tmp_path):
     (path := tmp_path / "mine.tiktoken").write_text(table)
     with pytest.raises(TokenlabError, match=f"mine.tiktoken.*{cause}"):
         load(path, pattern="gpt2")
+
+
+ODD_TABLES = {
+    "an empty piece, as in Whisper's": TABLE + "= 257\n",
+    "an empty piece first": "= 257\n" + TABLE,
+    "a piece listed again": TABLE + "YWI= 300\n",
+    "more padding than is needed": TABLE + "YmM=== 257\n",
+    "no bytes that UTF-8 never uses": write_table(
+        {piece: id for piece, id in BYTES.items() if id < 0xF5} | {b"ab": 256, b"a\xff": 257}
+    ),
+}
+
+
+@pytest.mark.parametrize("title", ODD_TABLES)
+def test_a_table_that_tiktoken_reads_is_not_damaged(title, tmp_path, monkeypatch):
+    monkeypatch.setenv("TIKTOKEN_CACHE_DIR", "")
+    (path := tmp_path / "odd.tiktoken").write_text(ODD_TABLES[title])
+    ranks, text = load_tiktoken_bpe(str(path)), "abc bc é🍓"
+    theirs = tiktoken.Encoding("odd", pat_str=".+", mergeable_ranks=ranks, special_tokens={})
+    load(path, pattern=None).save(tmp_path / "saved.json")
+    for ours in load(path, pattern=None), load(tmp_path / "saved.json"):
+        assert ours.encode(text) == theirs.encode(text)
+        assert ours.vocab == {id: piece for piece, id in ranks.items()}
+
+
+def test_an_empty_piece_is_exported(tmp_path, reference):
+    (path := tmp_path / "whisper.tiktoken").write_text(TABLE + "= 257\n")
+    export(ours := load(path, pattern="gpt2"), tmp_path / "copy.tiktoken")
+    assert (tmp_path / "copy.tiktoken").read_text() == path.read_text()
+    export(ours, tmp_path / "copy.json")
+    assert reference(tmp_path / "copy.json")("ab c") == ours.encode("ab c") == [256, 32, 99]
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -47,6 +47,8 @@ def flatten(component: Json | None) -> list[Json]:
     """A component's steps in order, with every Sequence opened out."""
     if component is None:
         return []
+    if "type" not in component:
+        raise Unsupported("a component with no type")
     if component["type"] != "Sequence":
         return [component]
     parts = component[min({"normalizers", "decoders"} & component.keys(), default="pretokenizers")]

@@ -54,7 +54,7 @@ class TokenizerJson(Origin):
         smaller, model = super().truncate(merges), self.document["model"]
         vocab = {entry: id for entry, id in model["vocab"].items() if id in smaller.vocab}
         vocab |= {token.content: token.id for token in self.added}  # or they would be renumbered
-        model = {**model, "vocab": vocab, "merges": model["merges"][:merges]}
+        model = {**model, "vocab": vocab, "merges": _pairs(model)[:merges]}
         return replace(smaller, document={**self.document, "model": model})
 
     @cached_property
@@ -161,7 +161,8 @@ def _fallback_bpe(document: Json, name: str) -> Tokenizer:
 
 
 def _pairs(model: Json) -> list[list[str]]:
-    pairs = [merge.split(" ") if isinstance(merge, str) else merge for merge in model["merges"]]
+    merges = [m for m in model["merges"] if not (isinstance(m, str) and m.startswith("#version"))]
+    pairs = [merge.split(" ") if isinstance(merge, str) else merge for merge in merges]
     for pair in pairs:
         if len(pair) != 2 or not model["vocab"].keys() >= {*pair, "".join(pair)}:
             raise TokenlabError(f"The merge {pair!r:.60} is not two entries that make a third.")
@@ -172,7 +173,9 @@ def _wordpiece(document: Json, name: str) -> Tokenizer:
     options = ["unk_token", "continuing_subword_prefix", "max_input_chars_per_word"]
     model = _model(document, *options)
     origin = _origin(document, "wordpiece", model["vocab"])
-    entries = tuple(sorted(model["vocab"], key=model["vocab"].get))
+    if model["unk_token"] not in model["vocab"]:
+        raise Unsupported("an unk_token that is not an entry")
+    entries = tuple(filter(None, sorted(model["vocab"], key=model["vocab"].get)))
     return WordPieceTokenizer(entries, *map(model.__getitem__, options), **_shared(origin, name))
 
 
@@ -181,12 +184,21 @@ def _unigram(document: Json, name: str) -> Tokenizer:
     model = _model(document, "unk_id")
     if model.get("unk_id") is None:
         raise Unsupported("Unigram without an unk_id")
-    entries = tuple(entry for entry, _ in model["vocab"])
+    spellings, all_scores = zip(*model["vocab"], strict=True)
+    # Nor can it match an empty entry, or one that is listed again later. Those get unused names.
+    last = {entry: id for id, entry in enumerate(spellings) if entry != ""}
+    idle = {id: f"\uffff{id}\uffff" for id, entry in enumerate(spellings) if last.get(entry) != id}
+    entries = tuple(idle.get(id, entry) for id, entry in enumerate(spellings))
     origin = _origin(document, "unigram", {entry: id for id, entry in enumerate(entries)})
-    special = origin.added.special_ids
-    scores = tuple(None if entry in special else score for entry, score in model["vocab"])
-    set_apart = {entry: float(score) for entry, score in model["vocab"] if entry in special}
-    shared = _shared(replace(origin, special_scores=set_apart), name)
+    apart = {*origin.added.special_ids, *idle.values()}
+    scored = dict(zip(entries, all_scores, strict=True))
+    scores = tuple(None if entry in apart else score for entry, score in scored.items())
+    origin = replace(
+        origin,
+        vocab=origin.vocab | {id: spellings[id].encode() for id in idle},
+        special_scores={entry: float(scored[entry]) for entry in apart & scored.keys()},
+    )
+    shared = _shared(origin, name)
     return UnigramTokenizer(entries, scores, entries[model["unk_id"]], None, **shared)
 
 
@@ -206,9 +218,8 @@ def _origin(
     document: Json, model: str, vocab: Mapping[str, int], cls: type[TokenizerJson] = TokenizerJson
 ) -> TokenizerJson:
     added = _added_tokens(document, vocab)
-    ids = [*vocab.values(), *(token.id for token in added if token.content not in vocab)]
-    if len(set(ids)) < len(ids) or not all(type(id) is int and id >= 0 for id in ids):
-        raise TokenlabError("Each entry needs an ID of its own, a whole number.")
+    if not all(type(id) is int and id >= 0 for id in vocab.values()):
+        raise TokenlabError("Each entry's ID must be a whole number.")
     own = {entry.encode(): vocab[entry] for entry in sorted(vocab, key=vocab.__getitem__)}
     pieces = {id: piece for piece, id in own.items()} | added.vocab
     return cls(
@@ -225,7 +236,8 @@ def _added_tokens(document: Json, vocab: Mapping[str, int]) -> AddedTokens:
     """Like Hugging Face, take each ID from the vocabulary or count on, whatever the file says."""
     tokens: dict[str, AddedToken] = {}
     new = len(vocab)
-    for token in (AddedToken(**fields) for fields in document.get("added_tokens") or []):
+    for fields in document.get("added_tokens") or []:
+        token = AddedToken(**{name: fields[name] for name in AddedToken._fields if name in fields})
         if token.content in tokens:
             tokens[token.content] = token._replace(id=tokens[token.content].id)
         elif token.content:

@@ -10,6 +10,8 @@ from tokenlab.support.added import AddedToken, AddedTokens
 from tokenlab.support.origin import Origin
 from tokenlab.support.progress import collector_paused
 
+_IN_UTF8 = [*range(0xC0), *range(0xC2, 0xF5)]  # no text has any of the other 13 bytes
+
 
 class RankTable(Origin):
     """Where a tokenizer came from a .tiktoken file."""
@@ -22,27 +24,27 @@ class RankTable(Origin):
 def write_table(ids: Mapping[bytes, int]) -> str:
     """The text of a .tiktoken file.
 
-    >>> write_table({b"!": 0, b" the": 262})
-    'IQ== 0\\nIHRoZQ== 262\\n'
+    >>> write_table({b"!": 0, b" the": 262, b"": 263})
+    'IQ== 0\\nIHRoZQ== 262\\n= 263\\n'
     """
-    return "".join(f"{b64encode(piece).decode()} {id}\n" for piece, id in ids.items())
+    return "".join(f"{b64encode(piece).decode() or '='} {id}\n" for piece, id in ids.items())
 
 
 def read_table(table: str) -> dict[bytes, int]:
-    """The ID of each piece in the text of a .tiktoken file."""
+    """The ID of each piece in the text of a .tiktoken file, read as leniently as tiktoken does."""
     ids: dict[bytes, int] = {}
     for number, line in enumerate(table.splitlines(), start=1):
         if not line.strip():
             continue
         try:
             spelling, rank = line.split()
-            piece, id = b64decode(spelling, validate=True), int(rank)
+            piece, id = b64decode(spelling), int(rank)
         except ValueError:
             raise TokenlabError(
                 f"Line {number} is {line!r:.40}, and should be base64, a space and a rank."
             ) from None
-        if piece in ids or id < 0:
-            raise TokenlabError(f"Line {number} repeats a piece, or has a negative rank.")
+        if id < 0:
+            raise TokenlabError(f"Line {number} has a negative rank.")
         if id >= bpe_fast.NEVER:
             raise TokenlabError(f"Line {number} has a rank too large for tiktoken's 32 bits.")
         ids[piece] = id
@@ -52,7 +54,7 @@ def read_table(table: str) -> dict[bytes, int]:
 
 def check_bytes(ids: Mapping[bytes, int]) -> None:
     """Refuse a table that could not start every text."""
-    if missing := [value for value in range(256) if bytes([value]) not in ids]:
+    if missing := [value for value in _IN_UTF8 if bytes([value]) not in ids]:
         raise TokenlabError(f"It lacks {len(missing)} of the 256 bytes, such as {missing[0]}.")
 
 
@@ -63,12 +65,12 @@ def implied_merges(ids: Mapping[bytes, int]) -> dict[Pair, int]:
     until a piece is made, its bytes merge as they would alone, so it always comes from the same
     two halves. Encode it with the merges of all shorter pieces, and those halves are left.
     """
-    byte_ids = [ids[bytes([value])] for value in range(256)]
+    byte_ids = [ids.get(bytes([value]), bpe_fast.NEVER) for value in range(256)]
     new_ids: dict[Pair, int] = {}
     with collector_paused():
         for piece in sorted(ids, key=len):
             parts = bpe_fast.apply_merges([byte_ids[value] for value in piece], new_ids)
-            if len(parts) == 2:
+            if len(parts) == 2 and bpe_fast.NEVER not in parts:
                 new_ids[parts[0], parts[1]] = ids[piece]
     return {pair: new_ids[pair] for pair in sorted(new_ids, key=new_ids.__getitem__)}
 
@@ -87,11 +89,11 @@ def from_ranks(
         ids=ids,
         vocab=vocab | added.vocab,
         added=added,
-        byte_ids=tuple(ids[bytes([value])] for value in range(256)),
+        byte_ids=tuple(ids.get(bytes([value])) for value in range(256)),
         merged_ids=tuple(merges.values()),
         looks_up_whole=True,
         follows_its_ids=True,
-        skips_merges=256 + len(merges) < len(ids),
+        skips_merges=len(merges) < sum(len(piece) > 1 for piece in ids),
     )
     tokens = tuple(special)
     return BPETokenizer(tuple(merges), pattern, special_tokens=tokens, name=name, origin=origin)

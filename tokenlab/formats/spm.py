@@ -37,6 +37,10 @@ class SentencePieceModel(ByteFallback):
 
     rows: tuple[Row, ...]
     dummy_prefix: bool
+    # An entry can hold a character that is no entry itself. It takes part in merges under a
+    # passing ID, and falls back on bytes if it is still alone at the end.
+    passing_ids: dict[str, int]
+    every_merge: tuple[dict[Pair, int], dict[Pair, int]]  # as `implied_merges` gives them
 
     def normalize(self, text: str) -> str:
         return (MARK if text and self.dummy_prefix else "") + text.replace(" ", MARK)
@@ -48,7 +52,20 @@ class SentencePieceModel(ByteFallback):
         return chunks
 
     def look_up(self, chunk: str) -> tuple[int, ...]:
-        return (self._whole[chunk],) if chunk in self._whole else ()
+        if chunk in self._whole:
+            return (self._whole[chunk],)
+        if not self.passing_ids or self.passing_ids.keys().isdisjoint(chunk):
+            return ()
+        passing = {self.passing_ids[c]: c for c in chunk if c in self.passing_ids}
+        word: list[int] = []
+        for character in chunk:
+            id = self.passing_ids.get(character)
+            word += self.symbols(character) if id is None else [id]
+        made, ranks = self.every_merge
+        ids: list[int] = []
+        for id in bpe_fast.apply_merges(word, ranks, tied=made):
+            ids += self.symbols(passing[id]) if id in passing else [id]
+        return tuple(ids)
 
     def restore_spaces(self, data: bytes) -> bytes:
         return data.removeprefix(b" ") if self.dummy_prefix else data
@@ -112,7 +129,11 @@ def from_rows(rows: Sequence[Sequence[Any]], dummy_prefix: bool, name: str) -> B
     ordinary = {row.entry: row.id for row in table if row.type != "special"}
     added = AddedTokens(AddedToken(row.id, row.entry, True, False) for row in special)
     to_make = [row for row in table if row.type == "normal" and len(row.entry) > 1]
-    made, ranks = implied_merges(to_make, ordinary)
+    lacking = sorted({character for row in to_make for character in row.entry} - ordinary.keys())
+    passing = {c: id for id, c in enumerate(lacking, max(row.id for row in table) + 1)}
+    every_merge = implied_merges(to_make, ordinary | passing)
+    is_listed = set(passing.values()).isdisjoint
+    made, ranks = ({p: n for p, n in merges.items() if is_listed(p)} for merges in every_merge)
     first: dict[int, int] = {}  # the place of the first merge with each rank
     shared = {}
     for place, (pair, rank) in enumerate(ranks.items()):
@@ -122,6 +143,8 @@ def from_rows(rows: Sequence[Sequence[Any]], dummy_prefix: bool, name: str) -> B
         kind="sentencepiece",
         rows=table,
         dummy_prefix=dummy_prefix,
+        passing_ids=passing,
+        every_merge=every_merge if passing else ({}, {}),
         ids={entry.encode(): id for entry, id in ordinary.items()},
         vocab={row.id: piece_of(row.entry) for row in table} | added.vocab,
         added=added,
@@ -146,8 +169,6 @@ def implied_merges(rows: list[Row], ids: dict[str, int]) -> tuple[dict[Pair, int
     ranks: dict[Pair, int] = {}
     with collector_paused():
         for row in sorted(rows, key=lambda row: len(row.entry)):
-            if any(character not in ids for character in row.entry):
-                raise Unsupported(f"the entry {row.entry!r:.40} without each of its characters")
             parts = bpe_fast.apply_merges([ids[c] for c in row.entry], ranks, tied=made)
             if len(parts) == 2:
                 made[parts[0], parts[1]], ranks[parts[0], parts[1]] = row.id, rank_of[row.score]

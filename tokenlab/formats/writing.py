@@ -66,7 +66,7 @@ def as_document(tokenizer: BPETokenizer) -> Json:
     _check_start(tokenizer)
     spelled = {id: spell_bytes(piece) for piece, id in ordinary_ids(tokenizer).items()}
     vocab = {entry: id for id, entry in spelled.items()}
-    if len(vocab) != 256 + len(tokenizer.merges):
+    if len(vocab.keys() - {""}) != 256 + len(tokenizer.merges):
         raise Unsupported("it needs each piece to come from exactly one merge")
     for token in (special := tokenizer.added_tokens.special_ids):
         _check_special(token, vocab)
@@ -129,14 +129,14 @@ def _screen(pattern: str, crossing: str) -> None:
 def _check_start(tokenizer: BPETokenizer) -> None:
     if tokenizer.origin.starts_from != "bytes":
         raise Unsupported(f"this one starts from {tokenizer.origin.starts_from}, not from bytes")
+    if None in tokenizer.byte_ids:
+        raise Unsupported("it needs all 256 bytes")
 
 
 def _check_stages(tokenizer: BPETokenizer) -> None:
     _check_start(tokenizer)
     if steps := tokenizer.origin.steps("normalizer"):
         raise Unsupported(f"it has no normalizer, and this one uses {steps[0]['type']}")
-    if None in tokenizer.byte_ids:
-        raise Unsupported("it needs all 256 bytes")
     if tokenizer.origin.splits:
         raise Unsupported("it takes one pattern, and this one has other pre-tokenizers")
     for token in tokenizer.added_tokens:

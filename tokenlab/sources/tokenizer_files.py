@@ -22,7 +22,7 @@ from tokenlab.support.schema import MAX_FILE_BYTES
 Pattern = str | EllipsisType | None  # ... where none was given, since None means no splitting
 IN_A_FOLDER = ["tokenizer.json", "tekken.json", "tokenizer.model*", "*.model", "*.tiktoken"]
 NO_PATTERN = "Only a file of ranks, such as a .tiktoken file, takes a pattern. Leave it out."
-_RANKS = regex.compile(r"\s*[A-Za-z0-9+/]{2,}={0,2}[ \t]+\d+[ \t]*(\r|\n|$)")
+_RANKS = regex.compile(r"\s*([A-Za-z0-9+/]{2,}={0,2}|=+)[ \t]+\d+[ \t]*(\r|\n|$)")
 
 
 class PatternNeeded(TokenlabError):

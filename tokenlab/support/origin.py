@@ -58,7 +58,7 @@ class Origin:
         return tuple([id for id in ids if id is not None])
 
     def look_up(self, chunk: str) -> tuple[int, ...]:
-        """The chunk's one ID, if BPE may take it whole. Otherwise nothing."""
+        """The chunk's IDs, where the merges do not decide them. Otherwise nothing."""
         id = self.ids.get(as_bytes(chunk)) if self.looks_up_whole else None
         return () if id is None else (id,)
 
