@@ -15,6 +15,7 @@ import regex
 import tiktoken
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from lesson_runs import run_cells, text_of
 
 from tokenlab import (
     BPETokenizer,
@@ -138,6 +139,21 @@ def test_only_slow_work_shows_a_bar(kind, seconds_a_step, disable, shown, capsys
     assert kind.train(sample("farm"), 270) == expected
     out, err = capsys.readouterr()
     assert not out and ("Merging" in err or "Pruning" in err) == shown
+
+
+def test_quick_work_in_a_notebook_shows_nothing_and_loads_no_widgets(tmp_path, monkeypatch):
+    monkeypatch.delenv("TQDM_DISABLE", raising=False)
+    work = """import sys
+from tokenlab import BPETokenizer
+from tokenlab.support import progress
+progress.PATIENCE = 600
+BPETokenizer.train("ripe berries", 260).encode("ripe berries " * 10_000)
+"ipywidgets" in sys.modules"""
+    slow_but_hidden = """%env TQDM_DISABLE=1
+progress.PATIENCE = 0
+sum(progress.progress(range(4), "Adding"))"""
+    quick, hidden = run_cells(tmp_path, work, slow_but_hidden)
+    assert (text_of(quick), text_of(hidden)) == ("False", "env: TQDM_DISABLE=1\n6")
 
 
 @pytest.mark.parametrize("collecting", [True, False])

@@ -1,11 +1,10 @@
 """Telling the user about long-running work: a bar, once it has kept them waiting."""
 
 import gc
-import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import chain
 from operator import length_hint
 from time import monotonic
 from typing import TypeVar
@@ -13,28 +12,30 @@ from typing import TypeVar
 T = TypeVar("T")
 
 PATIENCE = 1.5  # seconds before a bar appears
-BATCH = 5000  # chunks between two looks at the clock
-MANY = 50_000  # fewer chunks than this are encoded before a bar would appear
+MANY = 5000  # chunks in one step of a bar
 
 
 def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
-    """Yield the items. The bar goes to stderr and is wiped at the end. TQDM_DISABLE=1 hides it."""
+    """Yield the items, with a bar that is gone at the end. TQDM_DISABLE=1 hides it."""
+    # tqdm's own `delay` would not do: it builds a notebook's widgets even for the shortest loop.
     total, rest, deadline = total or length_hint(items), iter(items), monotonic() + PATIENCE
     for done, item in enumerate(rest, start=1):
         yield item
-        if monotonic() > deadline and not os.environ.get("TQDM_DISABLE"):
-            from tqdm import tqdm  # slow to import, and most work never needs it
+        if monotonic() > deadline:
+            from tokenlab.support.bar import Bar
 
-            yield from tqdm(rest, label, total or None, leave=False, initial=done, disable=False)
+            with Bar(desc=label, total=total or None, initial=done) as bar:
+                for item in rest:
+                    yield item
+                    bar.update()
 
 
-def with_bar_if_many(chunks: Iterable[T]) -> Iterable[T]:
-    """The chunks of a text, with a bar if there are many."""
-    if (total := length_hint(chunks)) < MANY:
+def with_bar_if_many(chunks: Sequence[T]) -> Iterable[T]:
+    """The chunks of a text, with a bar if there are many. A step for each would add 20%."""
+    if len(chunks) <= MANY:
         return chunks
-    rest = iter(chunks)
-    batches = (islice(rest, BATCH) for _ in range(0, total, BATCH))
-    return chain.from_iterable(progress(batches, "Encoding", total // BATCH + 1))
+    starts = progress(range(0, len(chunks), MANY), "Encoding")
+    return chain.from_iterable(chunks[start : start + MANY] for start in starts)
 
 
 def report_shortfall(size: int, wanted: int, cause: str = "no pair is left to merge") -> None:
