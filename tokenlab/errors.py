@@ -8,4 +8,6 @@ class TokenlabError(Exception):
 class VocabularyUnavailable(TokenlabError):
     """A file is not in the cache and cannot be downloaded now."""
 
-    cause = ""  # in a few words
+    def __init__(self, message: str, cause: str = "") -> None:
+        super().__init__(message)
+        self.cause = cause or message  # with its remedy, but without the file's address

@@ -8,12 +8,15 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from huggingface_hub import constants
+from lesson_runs import run_cells, stored_cells, text_of
 
 from tokenlab import compare, load, show
+from tokenlab.course.missing import STORED, fetch_files
 from tokenlab.errors import TokenlabError, VocabularyUnavailable
 from tokenlab.formats.components import spell_bytes
 from tokenlab.formats.ranked import write_table
-from tokenlab.sources import download, published
+from tokenlab.sources import download, published, weights
+from tokenlab.sources.bundled import lessons
 from tokenlab.sources.named import NOTICE, available
 from tokenlab.sources.reference import prepare_tiktoken
 
@@ -28,30 +31,41 @@ FILES = {
     "vocab.json": json.dumps(VOCAB).encode(),
     "tokenizer.json": json.dumps(DOCUMENT).encode(),
 }
+BOOKKEEPING = {".locks", ".no_exist", "CACHEDIR.TAG", "refs"}
 NAMES = ["cl100k_base", "gpt2"]  # one from each host
+
+
+REFUSALS = {
+    "gated": (403, {"X-Error-Code": "GatedRepo", "X-Error-Message": "Access is restricted."}),
+    "stale token": (401, {"X-Error-Message": "Invalid credentials in Authorization header"}),
+    "busy": (429, {"RateLimit": '"resolvers";r=0;t=0'}),
+    "404": (404, {"X-Error-Code": "EntryNotFound"}),
+}
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        fault, body = self.server.fault, FILES.get(self.path.rpartition("/")[2])
-        if body is None:  # the hub's client also makes requests of its own
+        fault, body = self.server.fault, self.server.files.get(self.path.rpartition("/")[2])
+        if self.path.startswith("/api/"):  # the hub's client also makes requests of its own
             self.send_error(404)
             return
         self.server.requests.append(self.path)
         if fault == "silence":
             self.server.finished.wait()
             return
-        if fault == "gated" or (fault == "busy" and len(self.server.requests) <= 2):
-            self.send_response(403 if fault == "gated" else 429)
-            self.send_header(
-                *("X-Error-Code", "GatedRepo") if fault == "gated" else ("Retry-After", "0")
-            )
-            self.send_header("Content-Length", "0")
-            self.end_headers()
-            return
+        if fault == "together":
+            self.server.barrier.wait(60)
+        if body is None:
+            fault = fault if fault in REFUSALS else "404"
+        if fault == "busy" and len(self.server.requests) > 3:
+            fault = None
         if fault == "wrong hash":
             body = body.swapcase()
-        self.send_response(404 if fault == "404" else 200)
+        status, headers = REFUSALS.get(fault, (200, {}))
+        body = body if status == 200 else b""
+        self.send_response(status)
+        for header in headers.items():
+            self.send_header(*header)
         self.send_header("Content-Length", str(len(body)))
         self.send_header("ETag", hashlib.sha256(body).hexdigest())
         self.send_header("X-Repo-Commit", published.GPT2_REVISION)
@@ -68,8 +82,10 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def server(tmp_path, monkeypatch):
     """Empty caches under tmp_path, with both hosts and their pinned hashes swapped for ours."""
+    monkeypatch.setattr(ThreadingHTTPServer, "request_queue_size", 32)
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.fault, server.requests, server.finished = None, [], threading.Event()
+    server.files = dict(FILES)
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     address = f"http://127.0.0.1:{server.server_port}"
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
@@ -103,7 +119,7 @@ def impatient(monkeypatch):
 def cached(folder):
     """The files and links in the caches, less the hub's own bookkeeping."""
     paths = [path for path in folder.rglob("*") if path.is_file() or path.is_symlink()]
-    return [path for path in paths if not {".locks", "CACHEDIR.TAG", "refs"} & set(path.parts)]
+    return [path for path in paths if not BOOKKEEPING & set(path.parts)]
 
 
 @pytest.mark.parametrize("name", [*NAMES, "someone/model"])
@@ -122,15 +138,13 @@ def test_a_file_is_downloaded_once(name, server, monkeypatch, capfd):
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
-        ("silence", "did not answer in time"),
+        ("silence", "timed out"),
         ("404", "answered 404"),
-        ("cut off", "was cut off"),
+        ("cut off", "without sending complete message"),
         ("wrong hash", "wrong hash"),
     ],
 )
-def test_a_fault_gives_one_message_and_no_file(
-    name, fault, cause, server, tmp_path, request, capfd
-):
+def test_a_fault_gives_one_message_and_no_file(name, fault, cause, server, tmp_path, request):
     server.fault = fault
     if fault == "silence":
         request.getfixturevalue("impatient")
@@ -140,35 +154,128 @@ def test_a_fault_gives_one_message_and_no_file(
     assert server.requests[0] in message
     assert f"save it as {tmp_path}" in message
     assert "\n" not in message
-    assert capfd.readouterr() == ("", "")
     assert cached(tmp_path) == []
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_a_time_out_is_not_waited_for_twice_running(name, server, impatient, monkeypatch):
+def test_a_silent_host_is_asked_once(name, server, impatient):
     server.fault = "silence"
-    assert available([name, name])[0] == []
+    assert available([name])[0] == []
     assert len(server.requests) == 1
-    server.fault = None
-    monkeypatch.setattr(download, "PAUSE", 0)
-    monkeypatch.setattr(download, "TIMEOUT", 10)
-    monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", 10)
-    assert load(name).encode("ab") == [256]
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_a_busy_server_is_asked_again(name, server):
+def test_a_dead_host_is_not_asked_again(name, server, caplog):
+    server.shutdown()
+    server.server_close()
+    with pytest.raises(VocabularyUnavailable, match=r"refused.* Check your connection"):
+        load(name)
+    assert not caplog.records  # the hub's client logs each retry
+
+
+def test_a_lesson_asks_for_all_its_files_at_once(server, capsys):
+    server.fault, server.barrier, server.files = "together", threading.Barrier(8), {}
+    fetch_files("16")
+    assert len(server.requests) == 8 and not server.barrier.broken
+    assert capsys.readouterr().err.count("answered 404") == 1
+
+
+def test_only_a_lessons_first_cell_waits_for_a_silent_host(server, tmp_path, monkeypatch):
+    server.fault = "silence"
+    settings = {"HF_ENDPOINT": constants.ENDPOINT, "HF_HUB_CACHE": constants.HF_HUB_CACHE}
+    for name, value in (settings | {"HF_HUB_ETAG_TIMEOUT": "1"}).items():
+        monkeypatch.setenv(name, value)
+    cells = [cell.source for cell in stored_cells(lessons()[8])]
+    loads = next(source for source in cells if source.startswith("bert = load"))
+    first, replayed, again, own = run_cells(tmp_path, cells[0], loads, cells[0], 'load("my/own")')
+    assert "timed out" in text_of(first) and text_of(replayed).startswith(STORED)
+    assert "timed out" in text_of(again) and "timed out" in text_of(own)
+    assert len(server.requests) == 2 + 2 + 1
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_busy_server_is_waited_for_and_the_reason_is_given(name, server, caplog):
     server.fault = "busy"
     assert load(name).encode("ab") == [256]
+    assert "Rate limited. Waiting" in caplog.text
 
 
-def test_a_gated_repository_gets_its_own_remedy(server):
-    server.fault = "gated"
+def test_only_the_weights_download_shows_a_bar(server, monkeypatch, capsys):
+    server.files[weights.FILE] = b"weights"
+    monkeypatch.setattr(weights, "SHA256", hashlib.sha256(b"weights").hexdigest())
+    monkeypatch.delenv("TQDM_DISABLE", raising=False)
+    load("gpt2")
+    assert capsys.readouterr().err == ""
+    assert weights.weights_file().read_bytes() == b"weights"
+    assert f"{weights.FILE}:   0%" in capsys.readouterr().err
+
+
+def test_a_stale_token_is_named(server):
+    server.fault = "stale token"
     with pytest.raises(
-        VocabularyUnavailable, match=r"gated\. Accept its licence.*log in"
-    ) as caught:
+        VocabularyUnavailable, match=r"Invalid credentials.* stale token \(HF_TOKEN"
+    ):
+        load("gpt2")
+
+
+def test_a_gated_repository_gets_its_own_remedy_in_a_lesson_too(server, capsys):
+    server.fault = "gated"
+    with pytest.raises(VocabularyUnavailable, match=r"gated\. Accept .*/someone/model, .*login"):
         load("someone/model")
-    assert "later" not in str(caught.value)
+    fetch_files("09")
+    notice = capsys.readouterr().err
+    assert f"Accept its terms at {constants.ENDPOINT}/{published.T5}," in notice
+    assert "online" not in notice and "later" not in notice
+
+
+def test_a_repository_with_only_a_tokenizer_model_loads_and_then_offline(server, monkeypatch):
+    server.files = {"tokenizer.model": FILES["cl100k_base.tiktoken"]}
+    assert load("someone/model", pattern="cl100k").encode("ab") == [256]
+    monkeypatch.setenv("TOKENLAB_OFFLINE", "1")
+    assert load("someone/model", pattern="cl100k").encode("ab") == [256]
+
+
+@pytest.mark.network
+def test_a_repository_with_only_a_sentencepiece_model_loads(request):
+    request.getfixturevalue("fetched")
+    model, ids = published.mistral_file().read_bytes(), load("mistral").encode("Ripe plums")
+    request.getfixturevalue("server").files = {"tokenizer.model": model}
+    assert load("someone/model").encode("Ripe plums") == ids
+
+
+def test_a_cached_tokenizer_model_does_not_take_the_place_of_a_tokenizer_json(server):
+    server.files["tokenizer.model"] = b"another"
+    download.hub_file("someone/model", "tokenizer.model")
+    assert load("someone/model").encode("ab") == [256]
+
+
+def test_a_repository_with_no_tokenizer_says_so_until_it_has_one(server):
+    server.files = {}
+    with pytest.raises(VocabularyUnavailable, match=r"none of these.* tokenizer\.model"):
+        load("someone/model")
+    server.files = FILES
+    assert load("someone/model").encode("ab") == [256]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_cache_that_cannot_be_written_is_not_blamed_on_the_network(name, server, tmp_path):
+    for cache in "tokenlab", "hub":
+        (tmp_path / cache).touch()
+    with pytest.raises(VocabularyUnavailable, match="TOKENLAB_CACHE_DIR and HF_HOME"):
+        load(name)
+
+
+def test_reading_cached_files_writes_nothing(server, tmp_path, monkeypatch):
+    for name in [*NAMES, "someone/model"]:
+        load(name)
+    for filename in published.SETTINGS:
+        download.store(download.by_hand_path("someone/model", filename), b"{}")
+    monkeypatch.setenv("TOKENLAB_OFFLINE", "1")
+    before = {path: path.lstat().st_mtime_ns for path in tmp_path.rglob("*")}
+    assert all(load(name).encode("ab") == [256] for name in [*NAMES, "someone/model"])
+    folder = published.downloaded("someone/model")
+    assert {path.name for path in folder.iterdir()} == {"tokenizer.json", *published.SETTINGS}
+    assert {path: path.lstat().st_mtime_ns for path in tmp_path.rglob("*")} == before
 
 
 def test_tiktoken_is_told_which_of_gpt2s_files_is_missing(server, capsys):

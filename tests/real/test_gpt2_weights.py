@@ -24,13 +24,6 @@ def test_offline_a_lesson_gets_a_notice(offline_and_empty, capsys):
     assert capsys.readouterr().err.splitlines() == [weights.NOTICE]
 
 
-def test_the_download_is_announced(offline_and_empty, monkeypatch, capsys):
-    monkeypatch.delenv("TOKENLAB_OFFLINE")
-    monkeypatch.setattr(weights, "hub_file", lambda *_, **__: None)
-    weights.weights_file()
-    assert capsys.readouterr().err.splitlines() == [weights.ANNOUNCEMENT]
-
-
 def test_a_damaged_file_is_not_read(offline_and_empty):
     path = by_hand_path(GPT2, weights.FILE)
     path.parent.mkdir(parents=True)

@@ -2,14 +2,12 @@
 
 import hashlib
 import json
-import logging
 import os
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import lru_cache, partial
 from pathlib import Path
-from urllib.parse import urlsplit
+from typing import Any
 
 from platformdirs import user_cache_path
 
@@ -17,9 +15,7 @@ from tokenlab.errors import TokenlabError, VocabularyUnavailable
 from tokenlab.support.files import checked_path, write_atomically
 
 TIMEOUT = 10.0  # seconds of silence. The hub's client has its own settings, with this default.
-PAUSE = 60.0  # seconds before retrying a time-out: a widget would otherwise wait at every key
-BUSY = (429, 500, 502, 503, 504)  # the statuses that are worth another try
-_timed_out: dict[str, float] = {}  # by host
+BUSY = (429, 500, 502, 503, 504)  # the statuses that are worth waiting for
 
 
 def cache_folder() -> Path:
@@ -54,10 +50,8 @@ def _checked(path: Path, sha256: str | None, version: object) -> bool:
         return path.suffix != ".json" or json.load(file) is not None
 
 
-def store(path: Path, data: bytes, sha256: str | None = None) -> None:
-    """Put a file in a cache, whole and with the right hash or not at all."""
-    if sha256 not in (None, hashlib.sha256(data).hexdigest()):
-        raise TokenlabError("The file that arrived has the wrong hash.")
+def store(path: Path, data: bytes) -> None:
+    """Put a file in a cache, whole or not at all."""
     with suppress(OSError):  # writing will say what is wrong
         path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(path, data)
@@ -65,19 +59,17 @@ def store(path: Path, data: bytes, sha256: str | None = None) -> None:
 
 def url_file(url: str, sha256: str) -> Path:
     """The path of a URL's file in tiktoken's cache, downloaded first if need be."""
-    path = tiktoken_path(url)
-    if not is_intact(path, sha256):
-        from requests import Session
-        from requests.adapters import HTTPAdapter
-        from urllib3 import Retry
+    if is_intact(path := tiktoken_path(url), sha256):
+        return path
+    from huggingface_hub.utils import hf_raise_for_status, http_backoff  # type: ignore[attr-defined]
 
-        retry = Retry(3, connect=0, read=False, status_forcelist=BUSY, raise_on_status=False)
-        with _attempt(url, path), Session() as session:
-            session.mount(url, HTTPAdapter(max_retries=retry))
-            response = session.get(url, timeout=TIMEOUT)
-            response.raise_for_status()
-            store(path, response.content, sha256)
-    return path
+    with _attempt(url, path):
+        response = http_backoff(
+            "GET", url, timeout=TIMEOUT, retry_on_exceptions=(), retry_on_status_codes=BUSY
+        )
+        hf_raise_for_status(response)
+        store(path, response.content)
+        return _kept_if_intact(path, sha256)
 
 
 def hub_file(
@@ -92,8 +84,6 @@ def hub_file(
     if is_intact(by_hand := by_hand_path(repository, filename), sha256):
         return by_hand
     import huggingface_hub as hub
-    from huggingface_hub.errors import HfHubHTTPError
-    from huggingface_hub.utils.tqdm import disable_progress_bars
 
     try:
         url = hub.hf_hub_url(repository, filename, revision=revision)
@@ -102,49 +92,40 @@ def hub_file(
     cached = hub.try_to_load_from_cache(repository, filename, revision=revision)
     if isinstance(cached, str) and is_intact(Path(cached), sha256):
         return Path(cached)
-    with (
-        _attempt(url, by_hand),
-        _quiet_hub(),
-        nullcontext() if progress else disable_progress_bars(),
-    ):
-        # Ask once first: the download would retry an unreachable host for minutes.
+    from tokenlab.support.bar import Bar
+
+    bar: Any = partial(Bar, disable=not progress)
+    download = partial(hub.hf_hub_download, repository, filename, revision=revision, tqdm_class=bar)
+    with _attempt(url, by_hand):
         try:
-            hub.get_hf_file_metadata(url, timeout=hub.constants.HF_HUB_ETAG_TIMEOUT)
-        except HfHubHTTPError as error:
-            if _status(error) not in BUSY:  # retrying those is left to it
+            path = download(force_download=True)  # unforced, it retries a dead host for minutes
+        except ValueError as error:
+            if _status(error.__cause__) not in BUSY:
                 raise
-        damaged = isinstance(cached, str)
-        path = Path(
-            hub.hf_hub_download(repository, filename, revision=revision, force_download=damaged)
-        )
-        if not is_intact(path, sha256):
-            path.resolve().unlink()  # the hub's cache holds a link and the file behind it
-            path.unlink(missing_ok=True)
-            fault = "has the wrong hash" if sha256 else "is not whole JSON"
-            raise TokenlabError(f"The file that arrived {fault}.")
-    return path
+            path = download()  # it waits as long as the host asks, and says so
+        return _kept_if_intact(Path(path), sha256)
 
 
-@contextmanager
-def _attempt(url: str, path: Path) -> Iterator[None]:
-    """Allow a download unless offline, and turn any failure into one message."""
-    host = urlsplit(url).netloc
-    try:
-        if is_offline():
-            raise TokenlabError("TOKENLAB_OFFLINE is set.")
-        if host in _timed_out and time.monotonic() - _timed_out[host] < PAUSE:
-            raise TokenlabError("The server did not answer in time, less than a minute ago.")
-        yield
-    except Exception as error:  # two HTTP libraries and the hub's client share no narrower class
-        if "Timeout" in type(error).__name__:
-            _timed_out[host] = time.monotonic()
-        wrong = " (the file there now is damaged, or another)" if os.path.lexists(path) else ""
-        failure = VocabularyUnavailable(
-            f"Cannot download {url}. {_cause(error)} "
-            f"{_remedy(error)}, or fetch it some other way and save it as {path}{wrong}."
-        )
-        failure.cause = _cause(error)
-        raise failure from None
+def first_hub_file(repository: str, filenames: Sequence[str]) -> Path:
+    """The first of these files that a repository has."""
+    from huggingface_hub import try_to_load_from_cache
+
+    with suppress(ValueError):  # hub_file says what is wrong with the name
+        # The cache also records which files are absent, so they are not asked for again.
+        cached = {name: try_to_load_from_cache(repository, name) for name in filenames}
+        if any(isinstance(path, str) for path in cached.values()):
+            filenames = [name for name, path in cached.items() if isinstance(path, str | None)]
+    for filename in filenames:
+        try:
+            return hub_file(repository, filename)
+        except VocabularyUnavailable as error:
+            if _status(error.__cause__) != 404:
+                raise
+    raise VocabularyUnavailable(
+        f"The server has none of these for {repository}: {', '.join(filenames)}. Check the name. "
+        "If it holds a tokenizer in another form, open that with transformers' AutoTokenizer, "
+        "and load the folder that save_pretrained writes."
+    )
 
 
 def is_offline() -> bool:
@@ -152,49 +133,64 @@ def is_offline() -> bool:
     return os.environ.get("TOKENLAB_OFFLINE", "").lower() not in ("", "0", "false", "no")
 
 
-def _status(error: Exception) -> int | None:
-    return getattr(getattr(error, "response", None), "status_code", None)
-
-
-def _remedy(error: Exception) -> str:
-    kind = type(error).__name__
-    if kind == "GatedRepoError":
-        return "Accept its licence on the repository's page and log in with `hf auth login`"
-    if is_offline() or kind == "OfflineModeIsEnabled":
-        return "Unset that"
-    if _status(error) in (401, 403, 404):
-        return "Check the name and your access"
-    return "Try again later"
-
-
-def _cause(error: Exception) -> str:
-    kind, status = type(error).__name__, _status(error)
-    if isinstance(error, TokenlabError):
-        return str(error)
-    if kind == "GatedRepoError":
-        return "The repository is gated."
-    if status in (401, 403, 404):
-        return f"The server answered {status}: the file is not there, is private, or is blocked."
-    if status:
-        return f"The server answered {status}."
-    if "Timeout" in kind:
-        return "The server did not answer in time."
-    if kind in ("ChunkedEncodingError", "RemoteProtocolError", "ReadError"):
-        return "The download was cut off."
-    if kind == "OfflineModeIsEnabled":
-        return "HF_HUB_OFFLINE is set."
-    if kind in ("ConnectionError", "ConnectError"):
-        return "The server could not be reached."
-    return f"It failed with {kind}: {' '.join(str(error).split()).rstrip('.'):.200}."
-
-
 @contextmanager
-def _quiet_hub() -> Iterator[None]:
-    """The hub's client logs a warning for every retry."""
-    logger = logging.getLogger("huggingface_hub")
-    level = logger.level
-    logger.setLevel(logging.ERROR)
+def cache_only() -> Iterator[None]:
+    """Turn downloads off for a while."""
+    before = os.environ.get("TOKENLAB_OFFLINE", "")
+    os.environ["TOKENLAB_OFFLINE"] = "1"
     try:
         yield
     finally:
-        logger.setLevel(level)
+        os.environ["TOKENLAB_OFFLINE"] = before
+
+
+def _kept_if_intact(path: Path, sha256: str | None) -> Path:
+    if is_intact(path, sha256):
+        return path
+    path.resolve().unlink()  # the hub's cache holds a link and the file behind it
+    path.unlink(missing_ok=True)
+    raise ValueError(f"The file that arrived {'has the wrong hash' if sha256 else 'is not JSON'}")
+
+
+@contextmanager
+def _attempt(url: str, path: Path) -> Iterator[None]:
+    """Allow a download unless offline, and pass on the cause of any failure."""
+    try:
+        if is_offline():
+            raise ConnectionError("TOKENLAB_OFFLINE is set")
+        yield
+    except Exception as error:  # the hub's client and its HTTP library share no narrower class
+        cause = error.__cause__ if type(error) is ValueError and error.__cause__ else error
+        why = _explained(cause, url)
+        wrong = " (the file there now is damaged, or another)" if os.path.lexists(path) else ""
+        by_hand = f"Or fetch it some other way and save it as {path}{wrong}."
+        raise VocabularyUnavailable(f"Cannot download {url}. {why} {by_hand}", why) from cause
+
+
+def _explained(error: BaseException, url: str) -> str:
+    """The library's or the server's own words, and what to do about them."""
+    from huggingface_hub.errors import GatedRepoError, HfHubHTTPError
+
+    said, remedy = str(error), "Check your connection, or try again later."
+    token = "token (HF_TOKEN, or else the one from `hf auth login`)"
+    if isinstance(error, HfHubHTTPError):
+        said = f"The server answered {_status(error)}: "
+        said += error.server_message or error.response.reason_phrase
+    if isinstance(error, GatedRepoError):
+        page = url.partition("/resolve/")[0]
+        remedy = (
+            f"The repository is gated. Accept its terms at {page}, and use that account's {token}."
+        )
+    elif _status(error) in (401, 403) and "/resolve/" in url:
+        remedy = f"Check the name, and renew or remove any stale {token}."
+    elif _status(error) in (403, 404):
+        remedy = "Check the name, and that your network does not block it."
+    elif isinstance(error, TokenlabError) or getattr(error, "errno", None):
+        remedy = "TOKENLAB_CACHE_DIR and HF_HOME choose the folders, which must have room."
+    elif is_offline():
+        remedy = "Unset it when you are online."
+    return f"{' '.join(said.split()).rstrip('.'):.300}. {remedy}"
+
+
+def _status(error: BaseException | None) -> int | None:
+    return getattr(getattr(error, "response", None), "status_code", None)

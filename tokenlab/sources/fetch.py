@@ -1,8 +1,8 @@
 """Downloading everything that the lessons use, ahead of time."""
 
 import filecmp
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -11,7 +11,6 @@ from typing import NamedTuple
 from tokenlab.errors import TokenlabError
 from tokenlab.sources import published, weights
 from tokenlab.sources.download import hub_file, is_intact, store, tiktoken_path
-from tokenlab.support.files import check_writable
 
 
 class Download(NamedTuple):
@@ -49,6 +48,25 @@ def downloads() -> Iterator[Download]:
     yield Download("GPT-2's weights", "weights", place, weights.weights_file)
 
 
+def started(files: Sequence[Download]) -> list[Download]:
+    """Begin the downloads all at once, so that a silent host is waited for only once.
+
+    The weights wait for their turn, since a thread cannot be interrupted. So do tiktoken's
+    copies, which are made from other files in the list.
+    """
+    import huggingface_hub.file_download  # noqa: F401 (threads that race to import it can fail)
+
+    pool = ThreadPoolExecutor(len(files) or 1)
+    begun = [
+        file
+        if file.needed_for in ("weights", "")
+        else file._replace(get=pool.submit(file.get).result)
+        for file in files
+    ]
+    pool.shutdown(wait=False)
+    return begun
+
+
 def fetch(
     report: Callable[[str], object], with_weights: bool = True, copy_to: Path | None = None
 ) -> list[str]:
@@ -57,21 +75,22 @@ def fetch(
     The files land in two libraries' caches. `copy_to` gathers them in one folder as well.
     """
     if copy_to:
-        with suppress(OSError):  # the check says what is wrong
+        try:
             copy_to.mkdir(parents=True, exist_ok=True)
-        check_writable(copy_to / "hub")
+        except OSError as error:
+            raise TokenlabError(f"{error}. Name a folder that may be written to.") from None
     missing = []
-    for name, needed_for, place, get in downloads():
-        if needed_for == "weights" and not with_weights:
-            continue
+    wanted = [file for file in downloads() if with_weights or file.needed_for != "weights"]
+    for name, _, place, get in started(wanted):
         try:
             path = get()
-            if copy_to and not _same(path, copy_to / place):
-                store(copy_to / place, path.read_bytes())
-            report(f"ready    {name}")
         except TokenlabError as error:
             report(f"MISSING  {name}: {error}")
             missing.append(name)
+            continue
+        if copy_to and not _same(path, copy_to / place):
+            store(copy_to / place, path.read_bytes())
+        report(f"ready    {name}")
     return missing
 
 

@@ -14,12 +14,14 @@ from tokenlab.formats import ranked
 from tokenlab.formats.components import unspell_bytes
 from tokenlab.sources import published
 from tokenlab.sources.bundled import bundled
-from tokenlab.sources.download import hub_file
+from tokenlab.sources.download import first_hub_file
 from tokenlab.sources.tokenizer_files import NO_PATTERN, Pattern, file_in, open_file
 from tokenlab.support.files import checked_path
 
 COURSE_FILE = bundled("data") / "course.json"
 NAMES = ["course", "gpt2", *published.ENCODINGS, *published.VARIANTS, "qwen2.5", "mistral"]
+IN_A_REPOSITORY = ["tokenizer.json", "tekken.json", "tokenizer.model", "tiktoken.model"]
+IN_A_REPOSITORY += ["spiece.model", "sentencepiece.bpe.model"]
 NOTICE = "Vocabulary not available: "  # starts every notice, whatever the cause
 
 TokenizerOrName = Tokenizer | str | os.PathLike[str]
@@ -41,11 +43,11 @@ def load(name_or_path: str | os.PathLike[str], *, pattern: Pattern = ...) -> Tok
         return _named(name)
     if (encoding := _encoding_of_model(name)) in NAMES:
         return load(encoding, pattern=pattern)
-    if regex.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name) and not is_file and pattern is ...:
+    if regex.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name) and not is_file:
         try:
-            return open_file(hub_file(name, "tokenizer.json"), name)
+            return open_file(first_hub_file(name, IN_A_REPOSITORY), name, pattern)
         except VocabularyUnavailable as error:
-            raise VocabularyUnavailable(f"{error}{_suggestion(name)}") from None
+            raise VocabularyUnavailable(f"{error}{_suggestion(name)}", error.cause) from None
     raise TokenlabError(
         f"There is no tokenizer or file named {str(name_or_path)!r:.200}.{_suggestion(name)} "
         f"Use one of {', '.join(NAMES)}, an OpenAI model, a Hugging Face repository "

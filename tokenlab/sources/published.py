@@ -1,16 +1,12 @@
 """The vocabularies that have short names: where each is published, and how it is pinned."""
 
+import atexit
+import shutil
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import NamedTuple
 
-from tokenlab.sources.download import (
-    by_hand_path,
-    hub_file,
-    is_intact,
-    store,
-    tiktoken_path,
-    url_file,
-)
+from tokenlab.sources.download import hub_file, is_intact, store, tiktoken_path, url_file
 
 OPENAI = "https://openaipublic.blob.core.windows.net"
 END = "<|endoftext|>"
@@ -148,6 +144,9 @@ def downloaded(repository: str) -> Path:
     paths = [hub_file(repository, filename) for filename in ["tokenizer.json", *SETTINGS]]
     if len({path.parent for path in paths}) == 1:
         return paths[0].parent
-    for path in paths:  # they came at different times, or in different ways
-        store(gathered := by_hand_path(repository, path.name), path.read_bytes())
-    return gathered.parent
+    # They came at different times, or in different ways, and the caches may be read-only.
+    gathered = Path(mkdtemp(prefix="tokenlab-"))
+    atexit.register(shutil.rmtree, gathered, ignore_errors=True)
+    for path in paths:
+        shutil.copyfile(path, gathered / path.name)
+    return gathered

@@ -11,24 +11,18 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 
 from tokenlab.errors import VocabularyUnavailable
-from tokenlab.sources.download import by_hand_path, hub_file, is_offline
+from tokenlab.sources.download import hub_file
 from tokenlab.sources.published import GPT2, GPT2_REVISION
 
 Weights = Mapping[str, NDArray[np.float32]]
 
 FILE = "model.safetensors"
 SHA256 = "248dfc3911869ec493c76e65bf2fcf7f615828b0254c12b473182f0f81d3a707"
-ANNOUNCEMENT = "GPT-2's weights are a download of 548 MB from huggingface.co, made once and kept."
 NOTICE = "GPT-2's weights are not available. load_weights() says why and what to do."
 
 
 def weights_file() -> Path:
     """The path of the weights, downloaded first if need be."""
-    from huggingface_hub import try_to_load_from_cache
-
-    cached = try_to_load_from_cache(GPT2, FILE, revision=GPT2_REVISION)
-    if not (isinstance(cached, str) or by_hand_path(GPT2, FILE).exists() or is_offline()):
-        print(ANNOUNCEMENT, file=sys.stderr)
     return hub_file(GPT2, FILE, revision=GPT2_REVISION, sha256=SHA256, progress=True)
 
 
