@@ -19,7 +19,7 @@ def test_an_earlier_output_is_what_its_cell_computes(path, tmp_path):
     (name,) = (name for name in RELEASED if name.startswith(path.stem))
     prepare([Path(name)])
     computed = dict(zip(RELEASED[name], run_cells(tmp_path, *RELEASED[name]), strict=True))
-    for cell in json.loads(path.read_bytes()):
+    for cell in (cell for cell in json.loads(path.read_bytes()) if cell["outputs"] is not None):
         stored = "".join(
             "".join(out.get("text") or out["data"]["text/plain"]) for out in cell["outputs"]
         )

@@ -43,8 +43,8 @@ def test_a_lesson_runs_to_its_end(path, has, tmp_path, request):
 
     lacks = {*missing.NEEDS[path.name[:2]]} - {*has}
     files = [file.name for file in downloads() if file.needed_for in lacks]
-    listed = [f"  {name}: TOKENLAB_OFFLINE is set." for name in files]
-    assert text_of(notice) == "\n".join([missing.NOTICE, *listed, missing.ADVICE, ""])
+    listed = f"  {', '.join(files)}: TOKENLAB_OFFLINE is set. Unset it when you are online."
+    assert text_of(notice) == "\n".join([missing.NOTICE, listed, missing.ADVICE, ""])
     assert "tokenlab fetch" in text_of(notice) and text_of(calls) == "[]"
     assert all(text_of(verdict).startswith("✓ Correct") for verdict in outputs[-len(names) :])
     leaves_some_out = path.name[:2] == "15" or (path.name[:2] == "10" and "gpt2" in has)
@@ -68,6 +68,17 @@ def test_a_lesson_runs_to_its_end_without_its_libraries(number, fetched, tmp_pat
     for cell, shown in zip(cells[1:], outputs, strict=True):
         text = text_of(shown).removeprefix(f"{missing.STORED}\n")
         assert text == text_of(cell.outputs), cell.source
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", missing.NEEDS)
+def test_solving_exercises_and_running_cells_twice_loses_no_output(number, empty_cache, tmp_path):
+    sources = []
+    for cell in stored_cells(lessons()[int(number)]):
+        names = re.findall(r'\bcheck\("(\w+)"', cell.source)
+        sources += [cell.source, cell.source, *(solution(name).text for name in names)]
+    for source, shown in zip(sources, run_cells(tmp_path, *sources), strict=True):
+        assert missing.SKIPPED not in text_of(shown), source
 
 
 def test_refresh_refuses_to_store_a_notice(empty_cache, tmp_path):

@@ -2,19 +2,22 @@
 
 A cell that needs a missing file shows the output that is stored with the lesson. Otherwise Run All
 would stop there, and wipe results from a page that cannot compute them again. A learner's
-copy may be older than a rewrite of its lesson, so `earlier/` keeps the outputs of the cells it had.
+copy may be older than a rewrite of its lesson, so `earlier/` keeps the cells that it had.
 """
 
 import ast
 import json
 import os
 import sys
+from contextlib import ExitStack
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from tokenlab.course.cell_inputs import IMPORT, Snapshot, StoredCell, gist, names_made, stored_cells
 from tokenlab.errors import TokenlabError, VocabularyUnavailable
 from tokenlab.sources.bundled import lessons
+from tokenlab.sources.download import cache_only
 from tokenlab.sources.published import BERT, BERT_CASED, GPT2, SMOLLM, T5
 from tokenlab.support.constants import INSTALL_WORK
 
@@ -43,9 +46,9 @@ NOTICE = "This lesson could not download these files:"
 ADVICE = """You can still go on to the end, and the exercises work. A cell that needs a missing
 file shows the result that is stored with the lesson, or leaves that tokenizer out. A widget
 that needs one stays a still picture.
-When you are online, run the lesson again. If that fails too, run `!tokenlab fetch` in a new cell.
-It tries all of the course's downloads (about 600 MB), and says what to do about each failure."""
-EARLIER = Path(__file__).with_name("earlier")  # NN.json: cells that only older copies still have
+Once that is put right, run the lesson again. To bring a file some other way, run `!tokenlab fetch`
+in a new cell. It tries all of the course's downloads (about 600 MB), and says where each goes."""
+EARLIER = Path(__file__).with_name("earlier")  # NN.json: an older copy's cells, in order
 GUARD = "_guard"
 STORED = "Stored output, not computed here:"
 SKIPPED = "This cell needs a file or a library that is missing. See the notice at the top."
@@ -58,48 +61,57 @@ def fetch_files(lesson: str) -> None:
     # These are slow to import, and lessons 00-06 download nothing.
     from IPython.core.getipython import get_ipython
 
-    from tokenlab.sources.fetch import downloads
+    from tokenlab.sources.fetch import downloads, started
 
+    if shell := get_ipython():
+        for guard in [t for t in shell.ast_transformers if isinstance(t, CellGuard)]:
+            guard.offline.close()
+            shell.ast_transformers.remove(guard)
     os.environ.setdefault("TRANSFORMERS_NO_ADVISORY_WARNINGS", "1")  # such as "no PyTorch"
-    missing = []
-    for file in downloads():
-        if file.needed_for in NEEDS.get(lesson, ()):
-            try:
-                file.get()
-            except VocabularyUnavailable as error:
-                missing.append(f"  {file.name}: {error.cause}")
+    missing: dict[str, list[str]] = {}  # by cause
+    for file in started([file for file in downloads() if file.needed_for in NEEDS.get(lesson, ())]):
+        try:
+            file.get()
+        except VocabularyUnavailable as error:
+            missing.setdefault(error.cause, []).append(file.name)
     if missing:
-        print(NOTICE, *missing, ADVICE, sep="\n", file=sys.stderr)
+        listed = [f"  {', '.join(names)}: {cause}" for cause, names in missing.items()]
+        print(NOTICE, *listed, ADVICE, sep="\n", file=sys.stderr)
     if absent := [name for name in LIBRARIES.get(lesson, ()) if not find_spec(name)]:
         print(f"This lesson needs {' and '.join(absent)}.", NO_LIBRARY, file=sys.stderr)
-    if shell := get_ipython():
-        shell.ast_transformers = [t for t in shell.ast_transformers if type(t) is not CellGuard]
-        if missing or absent:
-            shell.ast_transformers.append(guard := CellGuard(lesson, shell.user_ns))
-            shell.user_ns[GUARD] = guard
+    if shell and (missing or absent):
+        shell.ast_transformers.append(guard := CellGuard(lesson, shell.user_ns))
+        shell.user_ns[GUARD] = guard
 
 
 class CellGuard(ast.NodeTransformer):
-    """IPython hands it each cell, to be run as `with _guard: ...`."""
+    """IPython hands it each cell, to be run as `with _guard: ...`.
+
+    A stored output is shown only for a cell that is *as stored*: its code is the lesson's, and each
+    variable that it reads is just as the right cell left it, when that too ran as stored.
+    """
 
     def __init__(self, lesson: str, variables: dict[str, Any]) -> None:
         (path,) = (path for path in lessons() if path.name.startswith(lesson))
-        cells = json.loads(path.read_text("utf-8"))["cells"]
+        self.stored = stored_cells(json.loads(path.read_text("utf-8"))["cells"])
         if (earlier := EARLIER / f"{lesson}.json").is_file():
-            cells = json.loads(earlier.read_text("utf-8")) + cells  # where both match, today's wins
-        self.stored = {
-            _gist(ast.parse("".join(cell["source"]))): cell["outputs"]
-            for cell in cells
-            if cell["cell_type"] == "code"
-        }
+            self.stored += stored_cells(json.loads(earlier.read_text("utf-8")))
         self.variables, self.libraries = variables, LIBRARIES.get(lesson, [])
         self.unset: set[str] = set()  # the names that skipped cells would have defined
+        self.makers: dict[str, str] = {}  # for each variable, the cell that made it as stored
+        self.snapshots: dict[str, Snapshot] = {}
+        self.offline = ExitStack()
+        for first in (cell for cell in self.stored if cell.is_first):  # which is running now
+            self._record(first.makes)
 
     def visit_Module(self, cell: ast.Module) -> ast.Module:
         if not cell.body:
             return cell
-        self.outputs = self.stored.get(_gist(cell))
-        self.defines = [(step.end_lineno or 0, _names_defined(step)) for step in cell.body]
+        code = gist(cell)
+        same_code = [stored for stored in self.stored if stored.code == code]
+        self.is_the_lessons = bool(same_code)
+        self.as_stored = next(filter(self._has_its_inputs, same_code), None)
+        self.steps = [(step.end_lineno or 0, names_made(step, code)) for step in cell.body]
         guarded: Any = ast.parse(f"_shown = None\nwith {GUARD}: _shown = ...\n_shown")
         block = guarded.body[1]
         if isinstance(last := cell.body[-1], ast.Expr):  # IPython displays only a last expression
@@ -112,49 +124,46 @@ class CellGuard(ast.NodeTransformer):
         for name in self.unset:
             if self.variables.get(name, "") is None:  # see replay.py
                 del self.variables[name]
+        if self.is_the_lessons:  # the first cell has tried its files: do not wait for each again
+            self.offline.enter_context(cache_only())
 
     def __exit__(self, kind: object, error: object, place: Any) -> bool:
+        self.offline.close()
         lacks_name = isinstance(error, NameError) and error.name in self.unset
         lacks_library = isinstance(error, ModuleNotFoundError) and error.name in self.libraries
-        if not (lacks_name or lacks_library or isinstance(error, VocabularyUnavailable)):
+        is_skipped = lacks_name or lacks_library or isinstance(error, VocabularyUnavailable)
+        if is_skipped:
+            skipped = {name for end, made in self.steps if end >= place.tb_lineno for name in made}
+            self.unset |= skipped
+            for name in skipped if self.is_the_lessons else ():
+                self.variables.pop(name, None)  # no cell may compute with an old or half-made value
+        made = {name: maker for _, names in self.steps for name, maker in names.items()}
+        if self.as_stored and (is_skipped or not error):
+            self._record({name: by for name, by in self.as_stored.inputs.items() if by} | made)
+        else:
+            self.makers |= dict.fromkeys(made, "the learner")
+            self._record({name: maker for name, maker in made.items() if maker == IMPORT})
+        if not is_skipped:
             return False
-        skipped = {name for end, names in self.defines if end >= place.tb_lineno for name in names}
-        self.unset |= skipped
-        if self.outputs is None:  # the learner wrote or changed this cell
-            print(SKIPPED if lacks_name or lacks_library else error, file=sys.stderr)
-            return True
-        for name in skipped:  # a later cell must not compute with an old or half-made value
-            self.variables.pop(name, None)
-        if self.outputs:
-            _show_stored(self.outputs)
+        if not self.as_stored or self.as_stored.outputs is None:
+            is_news = isinstance(error, VocabularyUnavailable) and not self.is_the_lessons
+            print(error if is_news else SKIPPED, file=sys.stderr)
+        elif self.as_stored.outputs:
+            _show_stored(self.as_stored.outputs)
         return True
 
+    def _record(self, makers: dict[str, str]) -> None:
+        self.makers |= makers
+        self.snapshots |= {name: Snapshot(self.variables.get(name)) for name in makers}
 
-def _gist(cell: ast.Module) -> str:
-    """A cell's code, less where its names come from, so that an older copy of it matches too."""
-    steps = [step for step in cell.body if not isinstance(step, ast.Import | ast.ImportFrom)]
-    return "\n".join(map(ast.unparse, steps)).replace("widgets.", "")
-
-
-def _names_defined(step: ast.stmt) -> set[str]:
-    named = [node for node in ast.walk(step) if isinstance(node, ast.Name | ast.FunctionDef)]
-    assigned = {n.id for n in named if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-    imported = {n.asname or n.name for n in ast.walk(step) if isinstance(n, ast.alias)}
-    functions = {n.name for n in named if isinstance(n, ast.FunctionDef)}
-    return assigned | imported | functions | _names_filled(step)
-
-
-def _names_filled(step: ast.stmt) -> set[str]:
-    """The lists and dicts that a step adds to, which are half made if it is skipped."""
-    names = set()
-    for node in ast.walk(step):
-        stores = isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store)
-        if stores or (isinstance(node, ast.Attribute) and node.attr in ("append", "extend", "add")):
-            while isinstance(node, ast.Subscript | ast.Attribute):
-                node = node.value
-            if isinstance(node, ast.Name):
-                names.add(node.id)
-    return names
+    def _has_its_inputs(self, cell: StoredCell) -> bool:
+        return all(
+            self.makers.get(name) == maker
+            and self.snapshots[name].matches(self.variables.get(name))
+            if maker
+            else name not in self.variables
+            for name, maker in cell.inputs.items()
+        )
 
 
 def _show_stored(outputs: list[Any]) -> None:
