@@ -72,7 +72,7 @@ def test_an_endless_loop_is_stopped():
 
 def test_a_missing_return_is_wrong_rather_than_not_attempted():
     def forgetful(word, pair, new):
-        list(word)
+        word = list(word)
 
     assert "without reaching a `return`" in check("merge", forgetful).text
 

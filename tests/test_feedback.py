@@ -19,6 +19,7 @@ EXERCISES = collected("EXERCISES")
 CELLS = count()
 NOTEBOOK = {"Counter": Counter, "pairwise": pairwise, "math": math, "sentence": "We pick"}
 NOTEBOOK |= {"merge": bpe.merge, "count_pairs": bpe.count_pairs, "best_pair": bpe.best_pair}
+NOTEBOOK["merge_all"] = lambda words, *how: {bpe.merge(w, *how): n for w, n in words.items()}
 
 
 def checked(source):
@@ -137,7 +138,7 @@ def test_a_nearly_right_answer_fails(source):
     (counting(start="total") + "\ntotal = Counter()", "from one call to the next"),
     ("best_pair(counts): return max(counts, key=counts.get)", "only when `counts` has a tie"),
     ('count_tokens(tok, text): return len(tok.encode("text"))', 'In quotes, `"text"`'),
-    ("count_tokens(tok, text): return len(tok.encode(sentence))", "reads the argument `text`"),
+    ("count_tokens(tok, text): return len(tok.encode('we'))", "reads the argument `text`"),
     ("count_tokens(tok, text):\n text = 'a'\n return len(tok.encode(text))", "replaces it first"),
     ("count_tokens(tok, text): print(len(tok.encode(text)))", "`print` only shows"),
     ("count_tokens(tok, text): return tok.encode(text)", "a list, but it should be a number"),
@@ -197,7 +198,8 @@ def test_an_unforeseen_answer_is_told_how_it_differs(unforeseen, source, said):
     (merging(answer="tuple(out.sort())"), "A value there is `None`"),
     (merging(answer="word.append(out)"), "A `tuple` cannot be changed"),
     (merging(answer="word + new"), "`(x,)` as a tuple"),
-    ("train(words, n): return count_pairs([*words][:n])", "an error inside `count_pairs`"),
+    ("train(words, n): return count_pairs([*words][:n])", "`count_pairs` needs a dict"),
+    ("train(words, n): return count_pairs({n: len(words)})", "an error inside `count_pairs`"),
     (merging(new="word(i)"), "use square brackets"),
     ("decode(ids, vocab): return '' + vocab[ids[0]]", "Strings and bytes do not mix"),
     ("decode(ids, vocab): return ''.join(vocab[i] for i in ids)", 'and `b""` is bytes'),
@@ -248,6 +250,67 @@ def test_a_difference_is_put_in_plain_words(answer, expected, said):
 def test_a_slip_is_not_taken_for_another(source, said):
     verdict = checked(source)
     assert verdict.status == "wrong" and said not in verdict.text
+
+
+def from_the_loop_above(new="256 + k", step="merge_all(current", stop="if not counts: break"):
+    return f"""train(words, n):
+ current, merges = words, []
+ for k in range(n):
+  counts = count_pairs(current)
+  {stop}
+  pair = best_pair(counts)
+  new = {new}
+  merges.append(pair)
+  current = {step}, pair, new)
+ return merges"""
+
+
+def decoding(options):
+    return f"decode(ids, vocab): return b''.join(vocab[id] for id in ids).decode({options})"
+
+
+OWN_LOOP = """encode_word(word, merges):
+ word = list(word)
+ for new, pair in enumerate(merges, 256):
+  for i in range(len(word)):
+   if word[i:i+2] == pair: word[i:i+2] = [new]
+ return tuple(word)"""
+
+
+@cases(
+    (from_the_loop_above(new="pair[0] + pair[1]"), "it adds numbers"),
+    (from_the_loop_above(new="pair[0] + pair[1]", stop="pass"), "adds two IDs"),
+    (from_the_loop_above(step="merge(current"), "`merge_all` is the one"),
+    (from_the_loop_above(step="merge(current", stop="pass"), "`merge_all` is the one"),
+    (from_the_loop_above(step="merge_all(words"), "from the original words"),
+    (from_the_loop_above().replace("pair, new)", "new, pair)"), "a tuple as its `pair`"),
+    (from_the_loop_above().replace("pairs(current)", "pairs([*current])"), "as its `words`"),
+    (encoding().replace("\n", "\n word = list(word)\n", 1), "`word`, but is given a list"),
+    (encoding(line="word = merge(list(word), pair, new)"), "list never equals a tuple"),
+    (encoding(line="word = merge(word, list(pair), new)"), "`pair`, but is given a list"),
+    (encoding(line="word = merge(word, merges, new)"), "as its `pair`"),
+    (OWN_LOOP, "== pair` is never true"),
+    (decoding("'replace'"), 'as in `errors="replace"`'),
+    (decoding("errors=replace"), 'write `"replace"`'),
+    (decoding("error='replace'"), "no argument named `error`"),
+    (decoding("errors='Replace'"), "in small letters"),
+    (counting(over="words"), "`words.items()`"),
+    ("tokens_saved(words, pair): return sum(len(w) * f for w, f in words)", "`words.items()`"),
+    (counting(start="{}"), "start from `Counter()`"),
+)
+def test_a_slip_is_named_and_nothing_else_is_said(source, said):
+    verdict = checked(source)
+    assert said in verdict.diagnosis
+    assert (
+        verdict.text.partition("\nGiven: ")[0].split() == f"✗ Not yet. {verdict.diagnosis}".split()
+    )
+
+
+def test_a_learners_own_merge_may_take_lists():
+    own = "\ndef merge(word, pair, new): return word"
+    assert (
+        "needs a tuple" not in checked(encoding(line="word = merge([*word], pair, new)") + own).text
+    )
 
 
 def _double(n):
@@ -363,7 +426,9 @@ def test_the_code_of_a_real_cell_is_read():
     shell = InteractiveShell()
     shell.run_cell("%time 1\ndef f(word, pair, new):\n    return word[new]", store_history=False)
     text = check("merge", shell.user_ns["f"]).text
-    assert "never reads the argument `pair`" in text and "`word[new]` asks for position 9" in text
+    assert "`word[new]` asks for position 9" in text
+    shell.run_cell("%time 1\ndef f(word, pair, new):\n    return (*word, new)", store_history=False)
+    assert "never reads the argument `pair`" in check("merge", shell.user_ns["f"]).text
 
 
 def test_true_and_false_are_not_spoken_of_as_numbers():

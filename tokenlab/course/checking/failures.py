@@ -20,6 +20,12 @@ MEANINGS = {
     "^ZeroDivisionError": "It divided by zero.",
     r"^UnboundLocalError.*'(\w+)'": r"`\1` is used before the function has given it a value.",
     "^UnicodeDecodeError": "It decoded bytes that are not all whole characters.",
+    "^LookupError: unknown encoding": "The first value in `decode(...)` or `encode(...)` is the "
+    'name of an encoding. Anything else needs its own name in front, as in `errors="replace"`.',
+    "^LookupError: unknown error handler": '`errors` takes a word such as `"replace"`, in small '
+    "letters.",
+    r"(?:unexpected keyword argument '(\w+)'|'(\w+)' is an invalid keyword)": r"The function "
+    r"there has no argument named `\1\2`. Check the spelling.",
     "between instances of.*NoneType": "One side is `None`, which is neither more nor less than "
     "anything. If it stands for nothing yet, test for it first with `is None`.",
     "NoneType": "A value there is `None`. That is what `.append()`, `.sort()` and `print()` give "
@@ -99,8 +105,10 @@ def whereabouts(error: BaseException) -> dict[str, str]:
 
 
 def _meaning(error: BaseException) -> str:
-    frame, _, culprit = _origin(error)
+    frame, line, culprit = _origin(error)
     names = {**vars(builtins), **frame.f_globals, **frame.f_locals} if frame else {}
+    if type(error) is NameError and f"errors={error.name}" in line.replace(" ", ""):
+        return f'Nothing is named `{error.name}`. If you mean the word, write `"{error.name}"`.'
     if type(error) is NameError and error.name:
         near = get_close_matches(error.name, [*(frame.f_locals if frame else ()), *names], 1, 0.75)
         advice = f"Did you mean `{near[0]}`? If not, run" if near else "Check the spelling, or run"

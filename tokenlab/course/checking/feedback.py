@@ -6,6 +6,7 @@ from itertools import islice
 
 from tokenlab.course.checking import failures, reading
 from tokenlab.course.checking.attempts import Stopped, attempt, history
+from tokenlab.course.checking.calls import wrong_arguments
 from tokenlab.course.checking.differences import differences, kind, same, shown, written, wrong_kind
 from tokenlab.course.checking.patterns import gives_back, is_empty, never_varies, patterns
 from tokenlab.course.checking.trials import Exercise, Function, Trial, copied, or_else, result
@@ -22,19 +23,25 @@ def feedback(
     names = [*inspect.signature(exercise.solution).parameters]
     complete = len(trials) == len(exercise.all_cases)
     slips = or_else(dict[str, str](), lambda: reading.slips(function, exercise.all_cases))
+    failed = _smallest(trials, chosen=len(exercise.cases), named=False)
+    if not isinstance(failed.answer, Stopped):
+        slips |= or_else({}, lambda: {"call": next(wrong_arguments(function, failed.case))})
     mistake = or_else("", lambda: _named(exercise, trials, {*slips})) if complete else ""
     trial = _smallest(trials, chosen=len(exercise.cases), named=bool(mistake))
     rows = _rows(exercise, names, trial)
     if parameters := reading.wrong_parameters(function, names):
         return "", [parameters], {"Given": rows["Given"]}
-    notes = [*slips.values()][:2]
-    if complete and not mistake and not notes:
-        notes += or_else([], lambda: [*islice(_habits(exercise, function, trials, trial), 1)])
-    # Beside a named mistake, advice on converting one type to another would only mislead.
-    converts = kind(trial.answer) != kind(trial.expected)
-    converts &= not isinstance(trial.answer, Exception)
-    if not (mistake and (converts or len(rows["Yours"]) <= AT_A_GLANCE)):
-        notes += or_else([], lambda: [*islice(_this_case(exercise, trials, trial), 3)])
+    # One diagnosis at a time, the surest first. A second would send the learner the wrong way.
+    if mistake:
+        is_long = kind(trial.answer) == kind(trial.expected) and len(rows["Yours"]) > AT_A_GLANCE
+        notes = _about_this_case(exercise, trials, trial) if is_long else []
+    elif slip := _surest_slip(slips, trial.answer):
+        notes = [slip]
+    else:
+        habits = _habits(exercise, function, trials, trial) if complete else iter(())
+        notes = or_else([], lambda: [*islice(habits, 1)]) + _about_this_case(
+            exercise, trials, trial
+        )
     unsure = not mistake or (not slips and or_else(False, lambda: never_varies(trials)))
     if unsure and not isinstance(trial.answer, Stopped) and (steps := _steps(function, trial)):
         rows["Its variables, step by step"] = steps
@@ -42,6 +49,22 @@ def feedback(
             mistake
         )
     return mistake, notes, rows
+
+
+def _surest_slip(slips: dict[str, str], answer: object) -> str:
+    """The slip to name, unless the way that the function ended says more."""
+    if isinstance(answer, NameError | SystemExit):
+        return ""
+    if isinstance(answer, Exception):
+        slips = {key: said for key, said in slips.items() if key != "in place"}
+    # An argument goes unread as a result of many other slips.
+    sure = [said for key, said in slips.items() if not key.startswith("unread")]
+    has_an_answer = not isinstance(answer, BaseException | None)
+    return next(iter(sure or (slips.values() if has_an_answer else [])), "")
+
+
+def _about_this_case(exercise: Exercise, trials: list[Trial], trial: Trial) -> list[str]:
+    return or_else([], lambda: [*islice(_this_case(exercise, trials, trial), 3)])
 
 
 def _smallest(trials: list[Trial], chosen: int, named: bool) -> Trial:

@@ -183,10 +183,16 @@ def _keys_only(tree: Tree, cases: Sequence[tuple[Any, ...]]) -> Iterator[tuple[s
 
 def _list_for_tuple(tree: Tree, cases: Sequence[tuple[Any, ...]]) -> Iterator[tuple[str, str]]:
     """`[a, b] == pair`, or `word[i : i + 2] == pair` after `word = list(word)`."""
-    given = zip(tree.args.args, cases[0], strict=False)
-    tuples = {argument.arg for argument, value in given if isinstance(value, tuple)}
+    given = {argument.arg: value for argument, value in zip(tree.args.args, cases[0], strict=False)}
+    tuples = {name for name, value in given.items() if isinstance(value, tuple)}
     tuples -= _names([tree], ast.Store)
-    lists = re.findall(r"(?m)^    (\w+) = list\(\w+\)$", ast.unparse(tree))
+    source = ast.unparse(tree)
+    for item, name in re.findall(
+        r"for (?:\w+, (?=\w+ in enum))?(\w+) in (?:enumerate\()?(\w+)[:,)]", source
+    ):
+        if isinstance(items := given.get(name), list) and items and isinstance(items[0], tuple):
+            tuples.add(item)
+    lists = re.findall(r"(?m)^    (\w+) = list\(\w+\)$", source)
     for node in ast.walk(tree):
         match node:
             case ast.Compare(left, [ast.Eq()], [ast.Name(name)]) if name in tuples:

@@ -141,6 +141,23 @@ def _training(
     return trainer
 
 
+def _train_on_sums(words: dict[Word, int], n: int, stops: bool = True) -> list[Pair]:
+    merges: list[Pair] = []
+    while len(merges) < n and (count_pairs(words) or not stops):
+        merges.append(pair := best_pair(count_pairs(words)))
+        words = {merge(word, pair, sum(pair)): count for word, count in words.items()}
+    return merges
+
+
+def _train_merging_the_original(words: dict[Word, int], n: int) -> list[Pair]:
+    merges: list[Pair] = []
+    current = words
+    while len(merges) < n and (counts := count_pairs(current)):
+        merges.append(pair := best_pair(counts))
+        current = {merge(word, pair, 255 + len(merges)): count for word, count in words.items()}
+    return merges
+
+
 def _train_without_stopping(words: dict[Word, int], n: int) -> list[Pair]:
     merges = train(words, n)
     return merges if len(merges) == n else [best_pair({})]
@@ -449,6 +466,18 @@ EXERCISES = {
                 "You counted only once. Each merge changes the pairs, so count again."
             ),
             _train_without_stopping: "The pairs ran out. Stop when the counts are empty.",
+            _train_on_sums: (
+                "Your new token is the sum of the pair's IDs. `pair[0] + pair[1]` joins letters, "
+                "but it adds numbers. The new IDs are 256, then 257, and so on."
+            ),
+            lambda words, n: _train_on_sums(words, n, stops=False): (
+                "`pair[0] + pair[1]` adds two IDs, where the new one should be 256, then 257, and "
+                "so on. Put that right first, and then stop when the counts are empty."
+            ),
+            _train_merging_the_original: (
+                "Each merge starts again from the original words, so the earlier merges are lost. "
+                "Merge the words that the last round left."
+            ),
             _training(step=0): "Every merge makes ID 256. The second has to make 257, and so on.",
             _training(first=0): (
                 "Your new IDs start at 0, but 0 to 255 are the bytes. The first merge makes 256."
