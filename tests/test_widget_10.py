@@ -44,16 +44,8 @@ def test_the_chart_keeps_each_point_and_interval_on_its_own_row():
     assert ax.collections[0].get_segments()[1].tolist() == [[1.75, 1], [2.5, 1]]
 
 
-@pytest.mark.parametrize(
-    ("typed", "said"),
-    [
-        *((price, "English any 1.00× 5.00") for price in ["2,50", "2.5", " € 2,5", "$2.50"]),
-        ("0,125", "English any 1.00× 0.25"),
-        ("2,500", "Type 2500 or 2.500"),
-        *((price, "plain number") for price in ["", "-1", "nan", "1e9", "1.000,50", "<b>"]),
-    ],
-)
-def test_a_price_is_read_as_it_was_meant_or_not_at_all(typed, said):
+@pytest.mark.parametrize(("price", "bill"), [(0.125, "0.25"), (2500, "5,000.00"), (-1, "0.00")])
+def test_a_price_is_any_number_from_zero_up(price, bill):
     widget = make()
-    widget.controls["price"].value = typed
-    assert said in reads(widget)
+    widget.controls["price"].value = price
+    assert f"English any 1.00× {bill} " in reads(widget)

@@ -54,8 +54,8 @@ def drag(page, slider):
 
 
 def type_in(box):
-    is_price = box.evaluate("box => box.parentElement.textContent.includes('Your price')")
-    box.fill("2,50" if is_price else "Ripe pe <b>plums</b> cost $2 or $3")
+    is_number = box.get_attribute("type") == "number"
+    box.fill("2.50" if is_number else "Ripe pe <b>plums</b> cost $2 or $3")
     box.press("Enter")  # some boxes wait for this
 
 
@@ -138,7 +138,7 @@ def test_a_lesson_reads_untrusted_and_then_runs(open_lab, path):
 
     for widget in widgets.all():
         sliders = widget.locator(".noUi-target").all()
-        boxes = widget.locator("textarea, input[type=text]").all()
+        boxes = widget.locator("textarea, input[type=text], input[type=number]").all()
         assert sliders or boxes
         for slider in sliders:
             assert_changes_the_view(widget, lambda slider=slider: drag(page, slider))

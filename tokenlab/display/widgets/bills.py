@@ -4,14 +4,11 @@ from collections.abc import Iterable, Mapping
 
 import ipywidgets as w
 import pandas as pd
-import regex
-from traitlets import CUnicode
 
 from tokenlab.base import Tokenizer
 from tokenlab.display.html import bars, code, heading, note, table
 from tokenlab.display.plots import COLOURS, INK, Chart
 from tokenlab.display.widgets.experiment import Experiment, labelled, size_slider, text_box
-from tokenlab.errors import TokenlabError
 from tokenlab.sources.named import label
 
 Intervals = Mapping[str, Mapping[str, tuple[float, float]]]  # by tokenizer, then by language
@@ -34,12 +31,6 @@ _NAMES = """af Afrikaans, am Amharic, ar Arabic, ast Asturian, az Azerbaijani, b
 LANGUAGES = dict(entry.strip().split(" ", 1) for entry in _NAMES.split(","))
 
 DOCUMENT, REQUESTS = 2000, 1000  # the job: so many tokens in English, sent so many times
-
-
-class PriceBox(w.Text):  # type: ignore[misc]
-    """A text box that a program may also set to a number."""
-
-    value = CUnicode().tag(sync=True)
 
 
 def premium_chart(premiums: pd.DataFrame, intervals: Intervals, title: str) -> Chart:
@@ -71,8 +62,7 @@ def bills(
     by_name = {label(tokenizer): tokenizer for tokenizer in tokenizers}
     ticks = {f"use {name}": w.Checkbox(True, description=name, indent=False) for name in by_name}
 
-    def draw(english: str, other: str, price: str, window: int, **picked: object) -> str:
-        per_million = _price(price)
+    def draw(english: str, other: str, price: float, window: int, **picked: object) -> str:
         chosen = [name for name in by_name if picked[f"use {name}"]]
         if not chosen:
             return note("Tick a tokenizer.")
@@ -93,7 +83,7 @@ def bills(
         for ((language, name), premium), bar in zip(found.items(), drawn, strict=True):
             tokens = DOCUMENT * premium
             share = f"{tokens / window:.0%}" + " <b>does not fit</b>" * int(tokens > window)
-            cost = f"{REQUESTS * tokens * per_million / 1e6:,.2f}"
+            cost = f"{REQUESTS * tokens * price / 1e6:,.2f}"
             rows.append([code(language), code(name), bar, cost, share])
         header = [
             "language",
@@ -111,8 +101,7 @@ def bills(
         f"language {i}": w.Dropdown(options=options, value=name, **labelled("Language", "260px"))
         for i, name in enumerate(first)
     }
-    # A browser's own box for numbers drops a comma, and so reads 2,50 as 250.
-    price = PriceBox("1.00", **labelled("Your price", "200px"))
+    price = w.BoundedFloatText(1, min=0, max=1e9, **labelled("Your price", "200px"))
     window = size_slider([2**power for power in range(11, 21)], 8192, "Window")
     boxes = {"english": text_box(english, "In English"), "other": text_box(other, "Translated")}
     layout = w.Layout(flex_flow="row wrap")
@@ -125,18 +114,3 @@ def bills(
     ]
     controls = menus | ticks | boxes | {"price": price, "window": window}
     return Experiment("One job, in several languages", draw, rows, **controls)
-
-
-def _price(typed: str) -> float:
-    """A price with a point or a comma before its decimals, and perhaps a sign such as €.
-
-    >>> _price("2,50"), _price("$0.125")
-    (2.5, 0.125)
-    """
-    number = regex.sub(r"^\p{Sc}|\p{Sc}$", "", typed.strip()).strip()
-    if regex.fullmatch(r"[1-9]\d{0,2},\d{3}", number):
-        whole, decimal = number.replace(",", ""), number.replace(",", ".")
-        raise TokenlabError(f"The price {number} can be read two ways. Type {whole} or {decimal}.")
-    if not regex.fullmatch(r"\d{1,9}([.,]\d*)?|[.,]\d+", number):
-        raise TokenlabError("Type the price as a plain number, such as 2.50 or 2,50.")
-    return float(number.replace(",", "."))
