@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 import tokenlab
 from tokenlab import TokenlabError, load, sample
 from tokenlab.sources.download import hub_file
-from tokenlab.sources.published import BERT, BERT_CASED, GPT2, ROBERTA, SMOLLM, T5
+from tokenlab.sources.published import BERT, BERT_CASED, GPT2, REPOSITORIES, ROBERTA, SMOLLM, T5
 
 
 def untrimmed(repository):
@@ -30,7 +30,7 @@ def test_gpt2_has_hugging_faces_offsets(special, fetched, texts):
 
 
 @pytest.mark.network
-@pytest.mark.parametrize("repository", [ROBERTA, SMOLLM, BERT, BERT_CASED])
+@pytest.mark.parametrize("repository", [ROBERTA, SMOLLM, BERT, BERT_CASED, T5, REPOSITORIES[-1]])
 def test_other_files_have_its_offsets_or_refuse(repository, fetched, awkward):
     ours, theirs, answered = load(repository), untrimmed(repository), 0
     for text in awkward:
@@ -38,6 +38,11 @@ def test_other_files_have_its_offsets_or_refuse(repository, fetched, awkward):
             assert ours.offsets(text, special=True) == theirs.encode(text).offsets, ascii(text)
             answered += 1
     assert answered > 200
+
+
+@pytest.mark.network
+def test_a_space_that_is_dropped_and_then_marked_is_in_no_span(fetched):
+    assert load(T5).offsets("tea time") == [(0, 3), (4, 8)]
 
 
 @pytest.mark.network
@@ -75,9 +80,11 @@ def test_a_dummy_prefix_covers_no_character(tmp_path, awkward):
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_byte_fallback_spans_cover_the_text_in_order(spelling, write_json, awkward):
-    tok = load(write_json(as_document(trained(), spelling)))
+    tok = load(path := write_json(as_document(trained(), spelling)))
+    theirs = Tokenizer.from_file(str(path))
     for text in [*awkward, "🍓草" * 90 + " the" + "berries," * 30]:
         spans = tok.offsets(text, special=True)
+        assert spans == theirs.encode(text).offsets, ascii(text)
         assert len(spans) == len(tok.encode(text, special=True)) and spans == sorted(spans)
         assert {at for span in spans for at in range(*span)} == set(range(len(text)))
 

@@ -16,7 +16,7 @@ from tokenlab.support.checks import checked_text
 Span = tuple[int, int]
 
 _SPACE = regex.compile(r"[\s▁]")
-_SPACES = regex.compile(" *")
+_SPACES = regex.compile(r"\s*")
 
 
 class _Rewritten(Exception):
@@ -24,7 +24,7 @@ class _Rewritten(Exception):
 
 
 def offsets(tokenizer: Any, text: str, special: bool) -> list[Span]:
-    """A (start, end) for each ID. A space that the tokenizer itself adds covers no characters."""
+    """A (start, end) for each ID. A space that the tokenizer itself adds widens no span."""
     if len(checked_text(text)) != len(text):
         raise TokenlabError(
             "The text holds characters as UTF-16 surrogate pairs. Join them first: "
@@ -49,6 +49,9 @@ def _in_text(tokenizer: Any, text: str, special: bool) -> Iterator[Span]:
     source, at = _plain(text), 0
     added = {token.id: token for token in tokenizer.added_tokens}
     prefixes = _plain(tokenizer.normalize("a")).startswith(" ")
+    drops_spaces = tokenizer.split("a  b") == tokenizer.split("a b")
+    # Alone in a token, an added space covers nothing. Hugging Face gives it the next character.
+    least = int(bool(tokenizer.origin.document))
     in_chunk = cache(lambda chunk: _in_chunk(tokenizer, chunk))
     for part in tokenizer.parts(text, special):
         if isinstance(part, int):
@@ -60,10 +63,11 @@ def _in_text(tokenizer: Any, text: str, special: bool) -> Iterator[Span]:
         if not source.startswith(plain[extra:], at):
             raise _Rewritten
         chunks = tokenizer.split(part)
-        for chunk, (start, first) in zip(chunks, _in_part(chunks, plain), strict=True):
+        places = _in_part(chunks, part, drops_spaces)
+        for chunk, (start, first) in zip(chunks, places, strict=True):
             start, first = at + start - extra, at + max(first - extra, 0)
             for left, right in in_chunk(chunk):
-                yield max(start + left, first), max(start + right, first)
+                yield max(start + left, first), max(start + right, first + least)
         at += len(plain) - extra
     if at != len(source):
         raise _Rewritten
@@ -80,14 +84,16 @@ def _after_added(token: Any, source: str, at: int) -> int:
     return match.end()
 
 
-def _in_part(chunks: list[str], part: str) -> Iterator[Span]:
+def _in_part(chunks: list[str], text: str, drops_spaces: bool) -> Iterator[Span]:
     """Where each chunk starts, with and without any space that splitting put in front of it."""
-    joined = _plain("".join(chunks))
-    at, done = -(joined == f" {part}"), 0
+    part, joined = _plain(text), _plain("".join(chunks))
+    at, done = -(joined == f" {part}" and not drops_spaces), 0
     for chunk in chunks:
         plain, done = joined[done : done + len(chunk)], done + len(chunk)
+        if drops_spaces and (spaces := _SPACES.match(text, at)):
+            at = spaces.end()
         first = max(at, 0)
-        if at >= 0 and not part.startswith(plain, at):  # spaces were dropped, or one was added
+        if at >= 0 and not part.startswith(plain, at):  # a space was added, or some were dropped
             spaces = _SPACES.match(part, at)
             at = (spaces.end() if spaces else at) - (len(plain) - len(plain.lstrip(" ")))
             if at < first - 1 or not part.startswith(plain[max(first - at, 0) :], max(at, first)):
