@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
+from pathlib import Path
 from typing import Any, Self
 
 from tokenlab.base import Tokenizer
@@ -92,9 +93,11 @@ class FallbackJson(ByteFallback, TokenizerJson):
 
 
 @faults_named("tokenizers")
-def from_document(document: Json, name: str = "") -> Tokenizer:
+def from_document(document: Json, name: str = "", folder: Path | None = None) -> Tokenizer:
     """The tokenizer that a parsed tokenizer.json describes."""
     tokenizer = _reader(document["model"])(document, name)
+    if folder:
+        tokenizer = replace(tokenizer, origin=replace(tokenizer.origin, folder=folder))
     tokenizer.origin.split("a")  # builds every stage, so that a fault shows now
     tokenizer.decode(tokenizer.encode("a b"))
     return tokenizer

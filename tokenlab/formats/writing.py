@@ -62,7 +62,8 @@ def tiktoken_pattern(pattern: str | None) -> str:
 def as_document(tokenizer: BPETokenizer) -> Json:
     """The contents of a tokenizer.json."""
     if tokenizer.origin.document:
-        return tokenizer.origin.document
+        # `encode` pads and truncates nothing, so neither may the library that reads this.
+        return {**tokenizer.origin.document, "padding": None, "truncation": None}
     _check_start(tokenizer)
     spelled = {id: spell_bytes(piece) for piece, id in ordinary_ids(tokenizer).items()}
     vocab = {entry: id for id, entry in spelled.items()}

@@ -12,9 +12,12 @@ from tokenlab.formats import writing
 from tokenlab.formats.components import Json
 from tokenlab.formats.faults import Unsupported
 from tokenlab.formats.ranked import write_table
+from tokenlab.sources import model_folder
 from tokenlab.sources.named import TokenizerOrName, label, resolve
+from tokenlab.support.added import AddedToken
 from tokenlab.support.checks import checked_spellings, checked_text
 from tokenlab.support.files import checked_path, write_atomically
+from tokenlab.support.together import write_together
 
 if TYPE_CHECKING:
     import tiktoken
@@ -24,11 +27,6 @@ SETTINGS = {
     "clean_up_tokenization_spaces": False,
     "model_input_names": ["input_ids", "attention_mask"],
 }
-OLDER_SETTINGS = ["special_tokens_map.json", "added_tokens.json"]
-BESIDE_A_MODEL = (
-    "The folder has a config.json, so AutoTokenizer may split text as that kind of model does. "
-    "To be sure of the same IDs, open it with PreTrainedTokenizerFast.from_pretrained."
-)
 
 
 def to_tiktoken(tok: TokenizerOrName) -> "tiktoken.Encoding":
@@ -73,6 +71,7 @@ def export(
     is_table = target.suffix.lower() == ".tiktoken"
     text = _table(tokenizer) if is_table else json.dumps(_document(tokenizer), ensure_ascii=False)
     _check_free(target, overwrite)
+    _check_no_other_settings(target, tokenizer)
     write_atomically(target, text.encode())
     if is_table and tokenizer.special_tokens:
         notice = "A .tiktoken file has no place for special tokens. Give tiktoken.Encoding these:"
@@ -92,35 +91,45 @@ def _write_folder(
     wanted = checked_spellings(list(distinct), "end_token and pad_token")
     lacking = [token for token in wanted if token not in tokenizer.special_tokens]
     new = {token: id for id, token in enumerate(lacking, max(tokenizer.vocab) + 1)}
-    files = {
-        "tokenizer.json": _document(tokenizer, new),
-        "tokenizer_config.json": SETTINGS | roles,
-    }
-    for name in files:
+    document = _document(tokenizer, new)
+    for name in model_folder.TOKENIZER, model_folder.SETTINGS:
         _check_free(folder / name, overwrite)
-    for name in OLDER_SETTINGS:
-        if os.path.lexists(folder / name):
-            raise TokenlabError(
-                f"transformers would apply {folder / name} to the new tokenizer. "
-                "Move that file away, or choose another folder."
-            )
+    added = [*tokenizer.added_tokens, *(AddedToken(id, t, True, False) for t, id in new.items())]
+    spellings = [token.content for token in added]
+    model_folder.check_side_files(folder, tokenizer, spellings)
+    settings = SETTINGS | model_folder.kept_settings(tokenizer, folder, spellings) | roles
+    # With this list, transformers lets no older file of the folder's overrule the settings.
+    listed = {t.id: {k: v for k, v in t._asdict().items() if k != "id"} for t in added}
+    files = {
+        model_folder.TOKENIZER: json.dumps(document, ensure_ascii=False).encode(),
+        model_folder.SETTINGS: json.dumps(settings | {"added_tokens_decoder": listed}).encode(),
+    }
+    model_folder.check_beside_a_model(folder, files)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise TokenlabError(
             f"Cannot make the folder {folder}: {error.strerror}. Choose another name."
         ) from None
-    for name, contents in files.items():
-        write_atomically(folder / name, json.dumps(contents, ensure_ascii=False).encode())
-    if os.path.lexists(folder / "config.json"):
-        print(BESIDE_A_MODEL, file=sys.stderr)
+    write_together(folder, files)
     for token, id in new.items():
         notice = f"Added {token!r} as ID {id}. A model trained without it has no row for it."
         print(notice, file=sys.stderr)
 
 
+def _check_no_other_settings(path: Path, tokenizer: BPETokenizer) -> None:
+    """A file of this name is half of a folder's tokenizer."""
+    settings = path.with_name(model_folder.SETTINGS)
+    is_half = path.name == model_folder.TOKENIZER and os.path.lexists(settings)
+    if is_half and not model_folder.holds(path.parent, tokenizer):
+        raise TokenlabError(
+            f"{settings} belongs to another tokenizer, and would be applied to this one. "
+            f"Export to the folder {path.parent}{os.sep} to replace both, or choose another name."
+        )
+
+
 def _check_free(path: Path, overwrite: bool) -> None:
-    if os.path.lexists(path) and not overwrite:
+    if os.path.exists(path) and not overwrite:  # noqa: PTH110 (Path.exists raises on long names)
         raise TokenlabError(
             f"{path} already exists. Choose another name, or pass overwrite=True or --force."
         )

@@ -46,11 +46,12 @@ def open_file(path: Path, name: str = "", pattern: Pattern = ...) -> Tokenizer:
     refuse_foreign(path)
     if pattern is not ...:
         patterns.check(pattern, PATTERNS | LLAMA_PATTERNS, new=True)
-    return _parsed(read_bytes(path, MAX_FILE_BYTES), path, name, pattern)
+    folder = path.absolute().parent if path.name == "tokenizer.json" and not name else None
+    return _parsed(read_bytes(path, MAX_FILE_BYTES), path, name, pattern, folder)
 
 
 @lru_cache(maxsize=16)  # by content, so that a file which has changed is read again
-def _parsed(data: bytes, path: Path, name: str, pattern: Pattern) -> Tokenizer:
+def _parsed(data: bytes, path: Path, name: str, pattern: Pattern, folder: Path | None) -> Tokenizer:
     encoding = marked_encoding(data) or "utf-8"
     start, is_model = data[:4096].decode(encoding, errors="replace"), spm.SIGNATURE.match(data)
     if _RANKS.match(start) or not (pattern is ... or is_model or start.lstrip().startswith("{")):
@@ -63,7 +64,7 @@ def _parsed(data: bytes, path: Path, name: str, pattern: Pattern) -> Tokenizer:
     document = saved.parse_json(data, path)
     if isinstance(document, dict) and isinstance(document.get("model"), dict):
         with _explained(path, name):
-            return huggingface.from_document(document, name)
+            return huggingface.from_document(document, name, folder)
     if isinstance(document, dict) and tekken.is_tekken(document):
         with _explained(path, name):
             return tekken.from_document(document, name or path.stem)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from tokenlab.errors import TokenlabError
@@ -20,6 +21,7 @@ class Origin:
     added: AddedTokens = field(default_factory=AddedTokens)
     splits: bool = False  # whether `split` takes the place of the tokenizer's own
     document: Mapping[str, Any] = field(default_factory=dict)  # the tokenizer.json, if there is one
+    folder: Path | None = field(default=None, compare=False)  # where its settings lie, if local
 
     # For BPE
     starts_from: ClassVar[str] = "bytes"
