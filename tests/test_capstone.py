@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -19,7 +20,7 @@ def upload(tmp_path, monkeypatch):
     Path("notes/scan.pdf").write_bytes(b"%PDF-1.4")
     Path("short.txt").write_text("plums")
     upload = Upload()
-    upload.name, upload.text = "old.txt", "old " * 500
+    upload.name, upload.texts = "old.txt", ["old " * 500]
     return upload
 
 
@@ -35,7 +36,7 @@ def test_it_names_the_text_and_ignores_an_old_upload(upload, capsys, source, nam
     assert "".join(read_documents(source, upload)) == DIARY
     out = capsys.readouterr().out
     assert f"Using {named}: 1,700 characters, as 50 documents" in out
-    assert ("scan.pdf is a PDF" in out) == ("folder" in named)
+    assert ("left out: 1, such as notes" in out) == ("folder" in named)
 
 
 def test_many_files_stay_whole(upload):
@@ -53,7 +54,7 @@ def test_many_files_stay_whole(upload):
         (None, "Nothing named"),
         ("notes/*.txt", "Nothing named"),
         ([], "list of files is empty"),
-        ("empty", "too little text in your folder empty"),
+        ("empty", "empty holds no text files"),
         ("short.txt", "5 characters"),
         ("notes/scan.pdf", "is a PDF"),
     ],
@@ -64,9 +65,18 @@ def test_it_never_falls_back_on_another_text(upload, source, message):
 
 
 def test_an_upload_is_used_only_if_there_is_one(upload):
-    assert "".join(read_documents("upload", upload)) == upload.text
+    assert "".join(read_documents("upload", upload)) == "old " * 500
     with pytest.raises(TokenlabError, match="Nothing has been uploaded"):
         read_documents("upload", Upload())
+
+
+def test_records_are_read_as_the_commands_read_them(upload):
+    posts = [f"{number} किताब {DIARY}" for number in range(40)]
+    Path("posts.jsonl").write_text(saved := "\n".join(json.dumps({"body": p}) for p in posts))
+    with pytest.raises(TokenlabError, match=r'pass field="NAME".*It has: body.*whole=True'):
+        read_documents("posts.jsonl", upload)
+    assert read_documents("posts.jsonl", upload, field="body") == posts
+    assert "".join(read_documents("posts.jsonl", upload, whole=True)) == saved
 
 
 def test_each_design_has_its_own_folder(upload):

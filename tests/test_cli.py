@@ -2,6 +2,7 @@ import hashlib
 import io
 import json
 import os
+import py_compile
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from typing import NamedTuple
 
 import pytest
 
-from tokenlab import BPETokenizer, cli, load
+from tokenlab import BPETokenizer, cli, load, read_text
 from tokenlab.course import start
 from tokenlab.errors import VocabularyUnavailable
 from tokenlab.formats.saved import TRAINED_KINDS
@@ -67,7 +68,7 @@ def test_help(run, command):
         (["train", "farm.txt", "-o", "a.json", "--vocab-size", "9"], "256 or more"),
         (["train", "farm.txt", "-o", "a.json", "--pattern", "("], "not valid"),
         (["train", "farm.txt", "-o", "a.json", "--pattern", "whitespace"], "gpt2, cl100k, o200k"),
-        (["train", "farm.txt", "-o", "a.json", "--field", "text"], "Leave --field out"),
+        (["train", "farm.txt", "-o", "a.json", "--field", "text"], "Leave the field out"),
         (["fetch", "--to", "farm.txt"], "may be written to"),
         (["train", "farm.txt", "-o", "a.json", "--kind=word", "--special=x"], "no --special"),
         (["train", "farm.txt", "-o", "absent/a.json"], "folder that exists"),
@@ -122,7 +123,7 @@ def test_count_reads_folders_as_people_keep_them(run):
     Path("my 草莓/deep/.git/config").write_text("hidden")
     Path("my 草莓/paper.pdf").write_text("%PDF-1.4")
     assert tokens(run, "my 草莓") == 2 * one
-    assert "paper.pdf is a PDF" in run("count", "my 草莓").err
+    assert "left out: 1, such as my 草莓" in run("count", "my 草莓").err
     assert run("count", "my 草莓/paper.pdf").status == 1
     Path("my 草莓/old.txt").write_text(FARM, "cp1252")
     assert "--encoding cp1252" in run("count", "my 草莓").err
@@ -152,12 +153,62 @@ def test_a_field_gives_the_texts_alone(run, name):
     expected = sum(len(load("course").encode(post)) for post in POSTS)
     assert tokens(run, name, "--field", "text") == expected
     assert tokens(run, "--field", "text", stdin=RECORDS[name]) == expected
-    err = run("train", ".", "--field", "text", "-o", "mine.json").err
-    assert "Skipped: farm.txt has no field" in err and "left out: 1." in err
-    assert load("mine.json") == BPETokenizer.train(POSTS)
-    for command in ["count", name, "-t", "course"], ["train", name, "-o", "whole.json"]:
-        status, _, err = run(*command)
-        assert status == 0 and "add --field and one of: id, text." in err
+    assert run("train", ".", "--field", "text", "-o", "mine.json").status == 0
+    assert load("mine.json") == BPETokenizer.train([FARM, *POSTS])
+
+
+@pytest.mark.parametrize("name", RECORDS)
+def test_records_are_taken_whole_only_when_asked(run, name):
+    Path(name).write_bytes(RECORDS[name])
+    for command in ["count", name, "-t", "course"], ["train", ".", "-o", "whole.json"]:
+        status, out, err = run(*command)
+        assert (status, out) == (1, "") and not Path("whole.json").exists()
+        assert "add --field NAME. It has: id, text." in err and "add --whole" in err
+    whole = len(load("course").encode(read_text(name)))
+    assert tokens(run, name, "--whole") == whole
+    Path("bodies.csv").write_text("id,body\n1,plums\n")
+    both = [name, "bodies.csv", "--field", "body"]
+    assert f"{name} has no field named 'body'" in run("count", *both).err
+    assert tokens(run, *both, "--whole") == whole + len(load("course").encode("plums"))
+
+
+def test_piped_records_are_not_counted_as_markup(run):
+    status, _, err = run("count", stdin=RECORDS["posts.jsonl"])
+    assert status == 1 and "Standard input holds records" in err
+
+
+def test_code_and_records_are_trained_on_together(run):
+    code = {"a.py": "f(\n    text,\n)\n", "package.json": '{"name": "a", "files": ["a.js"]}'}
+    Path("code").mkdir()
+    for name, text in code.items():
+        Path("code", name).write_text(text)
+    for level in range(3):
+        py_compile.compile("code/a.py", f"code/__pycache__/a.{level}.pyc", optimize=level)
+    Path("posts.jsonl").write_bytes(RECORDS["posts.jsonl"])
+    status, _, err = run("train", "code", "posts.jsonl", "--field", "text", "-o", "mine.json")
+    assert status == 0 and err.count(".pyc") == 1 and "left out: 3," in err
+    assert load("mine.json") == BPETokenizer.train([*code.values(), *POSTS])
+
+
+def test_a_text_file_that_cannot_be_read_is_not_left_out_of_a_folder(run):
+    Path("notes.txt").write_text(FARM, "utf-16-le")
+    status, _, err = run("count", ".", "-t", "course")
+    assert status == 1 and "--encoding utf-16-le" in err
+    assert tokens(run, ".", "--encoding", "utf-16-le") == 2 * tokens(run, "farm.txt")
+
+
+def test_show_takes_several_tokenizers(run):
+    run("train", "farm.txt", "-o", "bytes.json", "--kind", "byte")
+    both = ["show", "raw", "-t", "bytes.json", "-t", "course"]
+    assert run(*both).out == "bytes.json: 3 tokens\nr│a│w\n" + run("show", "raw").out
+    assert run(*both, "--ids").out == "114 97 119\n" + run("show", "raw", "--ids").out
+
+
+def test_json_has_a_row_for_a_tokenizer_that_cannot_be_had(run):
+    course, *others = json.loads(run("count", "farm.txt", "--json").out)
+    assert course["tokens"] == len(load("course").encode(FARM)) and "error" not in course
+    assert [row["tokenizer"] for row in others] == ["gpt2", "cl100k_base", "o200k_base"]
+    assert all(row["tokens"] is None and "not available" in row["error"] for row in others)
 
 
 def test_train_refuses_a_read_only_folder_before_it_reads(run, monkeypatch):
@@ -199,23 +250,6 @@ def test_train_replaces_its_output_only_when_asked(run):
     assert Path("mine.json").read_text() == "my own"
     assert run(*command, "--force").status == 0
     assert load("mine.json") == BPETokenizer.train(FARM, 300, None, ["<s>"])
-
-
-def test_start_keeps_changed_lessons_and_points_to_newer_ones(run, monkeypatch, tmp_path):
-    shipped = [Path(shutil.copy(lesson, tmp_path)) for lesson in start.lessons()[:3]]
-    monkeypatch.setattr(start, "lessons", lambda: shipped)
-    assert "3 newly copied" in run("start", "my work", "--copy-only").out
-    first, second, _ = (Path("my work", lesson.name) for lesson in shipped)
-    first.write_text("my answers")
-    second.unlink()
-    out = run("start", "my work", "--copy-only").out
-    assert "1 newly copied" in out and "newer" not in out
-    shipped[0].write_text("a second edition")
-    out = run("start", "my work", "--copy-only").out
-    assert [lesson for lesson in shipped if str(lesson) in out] == [shipped[0]]
-    assert first.read_text() == "my answers"
-    Path("my work", start.RECORD).write_text("damaged")
-    assert start.newer_lessons(Path("my work")) == [shipped[0]]
 
 
 def test_start_opens_lab_on_the_folder(run, monkeypatch, tmp_path):

@@ -1,15 +1,16 @@
-"""--field, on JSON Lines and on CSV as spreadsheets save it."""
+"""--field, on JSON and on CSV as spreadsheets save it."""
 
 import csv
 import io
 import json
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tokenlab import TokenlabError
-from tokenlab.sources.records import field_names, field_texts
+from tokenlab.sources.records import FieldNeeded, field_texts
 
 TEXTS = ['Ripe, "red"; sweet', "two\nlines\tand a | bar", "किताब\u2028草莓", "007"]
 
@@ -19,8 +20,14 @@ def table(rows, separator=","):
     return file.getvalue()
 
 
-def read(text):
-    return list(field_texts(text, "a.csv", "text"))
+def read(text, name="a.csv"):
+    return list(field_texts(text, name, "text"))
+
+
+def field_names(text, name):
+    with pytest.raises(FieldNeeded, match="holds records") as stop:
+        field_texts(text, name, None)
+    return stop.value.fields
 
 
 @pytest.mark.parametrize("separator", ",;\t|")
@@ -44,50 +51,108 @@ def test_one_column_has_no_separator(separator):
 
 @given(st.lists(st.text('ab ,;"\n\t|{').filter(str.strip)), st.sampled_from(",;\t|"))
 def test_any_texts_come_back(texts, separator):
-    assert read(table([["n", "text"], *enumerate(texts)], separator)) == texts
+    saved = table([["n", "text"], *enumerate(texts)], separator)
+    could_be_rows = [[line.count("\t") for line in f"n\t{text}".split("\n")] for text in texts]
+    if separator == "\t" and any(len(tabs) > 1 and {*tabs} == {1} for tabs in could_be_rows):
+        with pytest.raises(TokenlabError, match="several rows"):
+            read(saved)
+    else:
+        assert read(saved) == texts
 
 
 def test_a_cell_may_be_a_whole_document():
     assert read(f"id,text\n1,{'a' * 200_000}") == ["a" * 200_000]
 
 
-@pytest.mark.parametrize("escaped", [True, False])
-def test_json_lines(escaped):
-    lines = [json.dumps({"id": 1, "text": text}, ensure_ascii=escaped) for text in TEXTS]
-    saved = "\n\n".join([*lines, '{"text": null}', "{}"])
-    assert read(saved) == [*TEXTS, "", ""]
-    assert field_names(saved, "Standard input") == ["id", "text"]
+def test_a_record_that_spells_the_fields_name_is_no_header():
+    frame = pd.DataFrame({"text": TEXTS, "type": ["email", "text", "text", "post"]})
+    assert read(frame.to_csv(lineterminator="\n")) == TEXTS
+    assert read(frame[["text"]].to_csv(lineterminator="\n")) == TEXTS
 
 
-@pytest.mark.parametrize("text", ["Ripe, red; sweet\nberries, too", '{"a" is not JSON', ""])
-def test_prose_has_no_fields(text):
-    assert field_names(text, "notes.txt") == []
+def test_a_review_that_spells_it_is_no_header_either():
+    reviews = ["Good", "I love the font, text, and layout", "Bad, sadly"]
+    assert read("\n".join(["text", *reviews])) == reviews
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.dat", "Standard input"])
+def test_a_table_by_another_name(name):
+    assert read("id\ttext\n1\tplums\n", name) == ["plums"]
+
+
+RECORDS = [{"id": 1, name: text} for name, text in zip(["text", "Text"] * 2, TEXTS, strict=True)]
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.json", "a.log", "Standard input"])
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "\n".join(map(json.dumps, RECORDS)),
+        "\n\n".join(json.dumps(record, ensure_ascii=False, indent=1) for record in RECORDS),
+        json.dumps(RECORDS, indent=2),
+    ],
+    ids=["lines", "indented", "a list"],
+)
+def test_every_form_of_json_gives_the_same_texts(saved, name):
+    assert read(saved, name) == TEXTS
+    assert field_names(saved, name) == ["id", "text"]
+
+
+def test_a_list_of_strings_is_records_with_one_field():
+    assert read(json.dumps(TEXTS), "a.json") == TEXTS
+    assert field_names(json.dumps(TEXTS), "a.json") == ["text"]
+
+
+def test_an_empty_text_is_no_fault():
+    assert read('{"text": null}\n{"text": ""}', "a.jsonl") == ["", ""]
+    assert read("id,text\n1,\n") == [""]
+
+
+@pytest.mark.parametrize("field", [None, "text"])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("notes.txt", "Ripe, red; sweet\nberries, text, too"),
+        ("notes.txt", '{"a" is not JSON'),
+        ("notes.txt", "1984"),
+        ("a.py", "text, other = 1, 2"),
+        ("package.json", '{"name": "a", "files": ["a.js"], "authors": [{"name": "b"}]}'),
+        ("tsconfig.json", '{\n  // a remark\n  "strict": true\n}'),
+        ("sizes.json", "[1, 2, 3]"),
+        ("empty.txt", ""),
+    ],
+)
+def test_other_files_hold_no_records(name, text, field):
+    assert field_texts(text, name, field) is None
 
 
 @pytest.mark.parametrize(
-    ("text", "message"),
+    ("name", "text", "message"),
     [
-        ("id,body\n1,a", "no field named 'text'. Use one of: id, body"),
-        ('{"body": "a"}', "no field named 'text'. Use one of: body"),
-        ("", "Leave --field out"),
-        ("text,text\na,b", "several columns"),
-        ("id,text\n1,a\n2,ripe, red", "line 3.*3 cells.*quotation marks"),
-        ('id,text\n1,"a\nb"\n2,"cut sh', "line 4.*quotation marks"),
-        ('{"text": "a"}\n{"text": "cut sh', "Line 2 of a.csv is not one whole JSON object"),
-        ('[{"text": "a"}]', "one {...} on each line"),
-        ('{"text": ["a"]}', "line 1.*not text"),
+        ("a.csv", "id,body\n1,a", "no field named 'text'"),
+        ("a.csv", "body,type\nhello,text\nbye,post", "Line 2 .* header or a record"),
+        ("a.csv", "Text\n\nid,text\n1,plums", "Line 3 .* header or a record"),
+        ("a.csv", "text,text\na,b", "several columns"),
+        ("a.csv", "id,text\n1,a\n2,ripe, red", "line 3.*3 cells.*quotation marks"),
+        ("a.csv", "id,text\n1,a\nripe and red", "line 3.*1 cells"),
+        ("a.csv", 'id,text\n1,"a\nb"\n2,"cut sh', "line 4.*quotation marks"),
+        ("a.tsv", 'id\ttext\n1\t"So it\n2\tgoes\n3\ton, 6"\n', "line 2.*several rows"),
+        ("a.jsonl", '{"body": "a"}', "no field named 'text'"),
+        ("a.jsonl", '{"text": "a"}\n{"content": "b"}', "Record 2 .* lacks the field .*content"),
+        ("a.jsonl", '{"text": "a"}\n{"text": "cut sh', "cut short.*line 2"),
+        ("a.jsonl", '# posts\n{"text": "a"}', "not JSON.*line 1"),
+        ("a.jsonl", '{"text": ["a"]}', "record 1.*not text"),
+        ("a.json", '[{"text": "a"}, {"te', "cut short"),
+        ("a.json", json.dumps({"count": 4, "data": RECORDS * 3}), "inside one object"),
+        ("a.json", pd.DataFrame({"body": TEXTS * 9}).to_json(), "inside one object"),
     ],
+    ids=lambda value: value[:20],
 )
-def test_a_fault_is_named(text, message):
+def test_a_fault_is_named(name, text, message):
     with pytest.raises(TokenlabError, match=message):
-        read(text)
+        read(text, name)
 
 
 def test_a_table_typed_with_spaces_after_its_commas():
     assert read('id, text\n1, plums\n2, "ripe, red"') == ["plums", "ripe, red"]
     assert read("id,text\n1,    indented") == ["    indented"]
-
-
-def test_a_remark_above_json_lines_is_named():
-    with pytest.raises(TokenlabError, match=r"Line 1 of a\.jsonl"):
-        list(field_texts('# posts\n{"text": "a"}', "a.jsonl", "text"))

@@ -12,7 +12,7 @@ from tokenlab.display.chips import counted
 from tokenlab.display.widgets.upload import Upload
 from tokenlab.errors import TokenlabError
 from tokenlab.sources import corpora
-from tokenlab.sources.text import NotText, files_in, read_text
+from tokenlab.sources.inputs import Inputs, Ways
 from tokenlab.support.files import checked_path
 
 Name = str | PathLike[str]
@@ -21,15 +21,23 @@ FEWEST_DOCUMENTS = 30  # with fewer, a held-out pile would have only one or two
 STRETCHES = 50
 FEWEST_CHARACTERS = 1000
 CHOICES = '"example code", "example Hindi", "upload", or the name of a file or folder'
+WAYS = Ways('encoding="cp1252"', 'pass field="NAME" to read_documents', "pass whole=True")
 
 
-def read_documents(source: Name | Iterable[Name], upload: Upload) -> list[str]:
+def read_documents(
+    source: Name | Iterable[Name],
+    upload: Upload,
+    *,
+    field: str | None = None,
+    whole: bool = False,
+    encoding: str | None = None,
+) -> list[str]:
     """The documents that `source` names: one of `CHOICES`, or a list of files. Says which it took.
 
-    A few documents are cut into long stretches. Single lines would make an unfair test, since
-    neighbouring lines share their names and their subject.
+    The options are those of `tokenlab train`. A few documents are cut into long stretches. Single
+    lines would make an unfair test, since neighbouring lines share their names and their subject.
     """
-    name, texts = _read(source, upload)
+    name, texts = _read(source, upload, Inputs(print, WAYS, encoding, field, whole))
     documents = [text for text in texts if text]
     if (length := sum(map(len, documents))) < FEWEST_CHARACTERS:
         raise TokenlabError(
@@ -37,9 +45,9 @@ def read_documents(source: Name | Iterable[Name], upload: Upload) -> list[str]:
             f"Bring at least {FEWEST_CHARACTERS:,}."
         )
     if len(documents) < FEWEST_DOCUMENTS:
-        whole = "\n".join(documents)
-        cuts = [len(whole) * i // STRETCHES for i in range(STRETCHES + 1)]
-        documents = [whole[start:end] for start, end in pairwise(cuts)]
+        joined = "\n".join(documents)
+        cuts = [len(joined) * i // STRETCHES for i in range(STRETCHES + 1)]
+        documents = [joined[start:end] for start, end in pairwise(cuts)]
     print(f"Using {name}: {length:,} characters, as {len(documents):,} documents")
     return documents
 
@@ -67,32 +75,24 @@ def folder_for(tokenizer: BPETokenizer) -> Path:
     return folder
 
 
-def _read(source: Name | Iterable[Name], upload: Upload) -> tuple[str, list[str]]:
+def _read(source: Name | Iterable[Name], upload: Upload, inputs: Inputs) -> tuple[str, list[str]]:
     if source == "example code":
         texts = [text for name, text in corpora.code().items() if name.startswith("db/")]
         return "the example code, from Django", texts
     if source == "example Hindi":
         return "the example Hindi, from Django", list(corpora.translations(["hi"]).values())
     if source == "upload":
-        if not upload.text:
+        if not upload.texts:
             raise TokenlabError(
                 "Nothing has been uploaded. Choose a file with the Upload button, then run "
                 "this cell again. Run All would make a new, empty button."
             )
-        return f"your upload, {upload.name}", [upload.text]
+        return f"your upload, {upload.name}", upload.texts
     if isinstance(source, Iterable) and not isinstance(source, str):
         if not (paths := sorted(map(checked_path, source))):
             raise TokenlabError(f"That list of files is empty. Check it, or use {CHOICES}.")
         name = f"your {counted(len(paths), 'file')}, starting with {paths[0]}"
-        return name, [read_text(path) for path in paths]
+        return name, list(inputs.texts(paths))
     if not source or not (path := checked_path(source)).exists():
         raise TokenlabError(f"Nothing named {source!r} is in {Path.cwd()}. Use {CHOICES}.")
-    if not path.is_dir():
-        return f"your file {path}", [read_text(path)]
-    texts = []
-    for file in files_in(path):
-        try:
-            texts.append(read_text(file))
-        except NotText as error:
-            print(f"Skipped: {error}")
-    return f"your folder {path}", texts
+    return f"your {'folder' if path.is_dir() else 'file'} {path}", list(inputs.texts([path]))

@@ -16,20 +16,10 @@ def checked_path(path: object) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111 (Path.expanduser raises on "~nobody")
 
 
-def check_writable(path: Path) -> None:
-    """Fail now, and not after long work, if a file cannot be made there."""
-    draft = _draft_beside(path.resolve())
-    try:
-        draft.touch(exist_ok=False)
-        draft.unlink()
-    except OSError as error:
-        raise _cannot_write(path, error) from None
-
-
 def write_atomically(path: Path, data: bytes) -> None:
     """Write beside the file, then swap the finished copy in, keeping links and permissions."""
     target = path.resolve()
-    draft = _draft_beside(target)
+    draft = target.parent / f".tokenlab-{secrets.token_hex(8)}.tmp"
     try:
         with draft.open("xb") as file:
             file.write(data)
@@ -39,18 +29,10 @@ def write_atomically(path: Path, data: bytes) -> None:
             shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
-        raise _cannot_write(path, error) from None
+        raise TokenlabError(
+            f"Cannot write {path}: {error.strerror or error}. Nothing was changed. "
+            "Name a file in a folder that exists, has room and may be written to."
+        ) from None
     finally:
         with suppress(OSError):
             draft.unlink()
-
-
-def _draft_beside(target: Path) -> Path:
-    return target.parent / f".tokenlab-{secrets.token_hex(8)}.tmp"
-
-
-def _cannot_write(path: Path, error: OSError) -> TokenlabError:
-    return TokenlabError(
-        f"Cannot write {path}: {error.strerror or error}. Nothing was changed. "
-        "Name a file in a folder that exists, has room and may be written to."
-    )
