@@ -3,7 +3,6 @@
 import inspect
 import json
 import pkgutil
-import re
 import shutil
 import subprocess
 import sys
@@ -16,7 +15,6 @@ from lesson_runs import run_cells, text_of
 from tokenlab import load
 from tokenlab.course import handouts
 from tokenlab.course.missing import NEEDS, SKIPPED, STORED
-from tokenlab.course.practice import collected
 from tokenlab.released import MOVED
 from tokenlab.sources.bundled import lessons
 from tools.handouts import as_text
@@ -91,13 +89,12 @@ def test_a_learners_copy_of_lesson_12_keeps_its_results_offline(empty_cache, tmp
     assert len(stored) == 4 and all(text.startswith(STORED) for text in stored)
 
 
-def test_the_released_lessons_and_todays_are_on_record():
-    known = handouts.handouts()
-    for lesson, sources in LESSONS.items():
-        names = re.findall(r'check\("(\w+)"', "\n".join(sources))
-        assert {*names} <= {*collected("EXERCISES")}
-        assert {*map(handouts.fingerprint, sources)} <= known[lesson, *names]
-    assert handouts.RECORD.read_text("utf-8") == as_text(known), "Run python -m tools.handouts"
+def test_the_released_lessons_and_todays_are_on_record(tmp_path):
+    shutil.unpack_archive(RELEASED / "handouts.zip", tmp_path)
+    released = list(map(handouts.handout_of, tmp_path.glob("*/*.ipynb")))
+    assert len(released) == 35 and all(version in handouts.recorded() for version in released)
+    today = as_text(handouts.handouts())
+    assert handouts.RECORD.read_text("utf-8") == today, "Run python -m tools.handouts"
 
 
 @pytest.mark.slow

@@ -1,29 +1,34 @@
-"""`tokenlab start --update`. released/work.zip is part of a folder that the first release made."""
+"""`tokenlab start --update`, from both releases, to today's lessons and to a rewritten one."""
 
 import json
-import re
+import random
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from lesson_runs import run_cells, text_of
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from tokenlab import cli
-from tokenlab.course import grading, solution, start
-from tokenlab.course.handouts import cells_of, exercises_of
+from tokenlab.course import solution, start
+from tokenlab.course.handouts import handout_of
+from tokenlab.course.update import HEADING, updated
 from tokenlab.sources.bundled import lessons
 
 RELEASED = Path(__file__).parent / "released"
-FIRST, BPE, WORDPIECE = (Path("work", lessons()[number].name) for number in (0, 4, 8))
+FIRST = Path("work", lessons()[0].name)
 ANSWER = "def my_count_tokens(tok, text):\n    return len(tok.encode(text))  # 好"
 CHECK = 'check("count_tokens", my_count_tokens)'
+both_releases = pytest.mark.parametrize("release", ["cb6299e", "f75a148"])
 
 
 @pytest.fixture(autouse=True)
 def released_folder(tmp_path, monkeypatch):
+    """Part of a folder that the first release made, with its record."""
     monkeypatch.chdir(tmp_path)
     shutil.unpack_archive(RELEASED / "work.zip", "work")
 
@@ -37,19 +42,64 @@ def update(capsys):
     return run
 
 
-def work_on(path, exercise, *cells):
-    """Put cells in the place of an exercise's stub, and return the file's bytes."""
-    notebook = nbformat.read(path, as_version=4)
-    (place,) = (n for n, c in enumerate(notebook.cells) if f"def my_{exercise}(" in c.source)
-    notebook.cells[place : place + 1] = [new_code_cell(c) if type(c) is str else c for c in cells]
-    nbformat.write(notebook, path)
-    return path.read_bytes()
+@pytest.fixture
+def ship(monkeypatch):
+    """Make these cells the course's only lesson."""
+
+    def ship(number, cells):
+        Path("course").mkdir(exist_ok=True)
+        lesson = Path("course", lessons()[number].name)
+        nbformat.write(new_notebook(cells=list(map(as_cell, cells))), lesson)
+        monkeypatch.setattr(start, "lessons", lambda: [lesson])
+
+    return ship
 
 
-def added_to(path):
-    """The cells that today's lesson lacks."""
-    shipped = cells_of(lessons()[int(path.name[:2])])
-    return [source for kind, source in cells_of(path) if (kind, source) not in shipped]
+def as_cell(cell):
+    return new_code_cell(cell) if type(cell) is str else cell
+
+
+def handed_out(release, number):
+    with ZipFile(RELEASED / "handouts.zip") as archive:
+        return nbformat.reads(archive.read(f"{release}/{lessons()[number].name}"), 4).cells
+
+
+def save(number, cells):
+    path = Path("work", lessons()[number].name)
+    nbformat.write(new_notebook(cells=cells), path)
+    return path
+
+
+def find(cells, words):
+    return next(n for n, cell in enumerate(cells) if words in cell.source)
+
+
+def work_on(cells, words, source, above=(), below=()):
+    """Edit the first cell that has the words, and add others round it."""
+    n = find(cells, words)
+    cells[n].source = source(cells[n].source) if callable(source) else source
+    cells[n : n + 1] = [*map(as_cell, above), cells[n], *map(as_cell, below)]
+    return cells
+
+
+def cells_of(path):
+    nbformat.validate(json.loads(path.read_bytes()))
+    return nbformat.read(path, 4).cells
+
+
+def sources(cells):
+    return [cell.source for cell in cells]
+
+
+def results(path):
+    return text_of(sum(run_cells(".", *sources(c for c in cells_of(path) if "outputs" in c)), []))  # noqa: RUF017
+
+
+def reworded(cells):
+    """With every paragraph changed a little, every ID new, and a new first cell."""
+    prose = [(cell, f"{cell.source} Now.") for cell in cells if cell.cell_type == "markdown"]
+    changed = {cell.id: new_markdown_cell(source) for cell, source in prose}
+    return ["# New", *(changed.get(cell.id, cell.source) for cell in cells)]
 
 
 def files():
@@ -58,89 +108,169 @@ def files():
 
 def test_without_the_flag_no_lesson_changes(capsys):
     before = files()
-    del before[start.RECORD]
     assert cli.main(["start", "--copy-only"]) == 0
     assert before.items() <= files().items()
-    assert "--update" in capsys.readouterr().out
+    assert capsys.readouterr().out.count("--update") == 3
 
 
-def test_an_answer_is_carried_the_rest_is_named_and_the_old_file_is_kept(update):
-    note = new_markdown_cell("My note \x1b[2J")
-    old = work_on(FIRST, "count_tokens", f"{ANSWER}\n\n{CHECK}", note, "print('mine')", "")
-    said = update()
+def test_the_old_file_is_kept_and_a_second_update_changes_nothing(update):
+    old = FIRST.read_bytes()
+    assert update().count("Updated") == 3
     assert Path("work/00_start_here.before-update.ipynb").read_bytes() == old
-    assert added_to(FIRST) == [f"{ANSWER}\n\n{CHECK}"]
-    assert len(cells_of(FIRST)) == len(cells_of(lessons()[0]))
-    assert re.findall("Only in the old copy: (.*)", said) == [
-        r"'My note \x1b[2J'",
-        "\"print('mine')\"",
-    ]
-    assert re.findall("Answers carried over: (.*)", said) == ["count_tokens."]
-    assert cells_of(BPE) == cells_of(lessons()[4])
-    nbformat.validate(json.loads(FIRST.read_bytes()))
-    assert grading.grade(FIRST, 100).passed == ["count_tokens"]
+    assert sources(cells_of(FIRST)) == sources(cells_of(lessons()[0]))
     after = files()
-    assert "Updated" not in update() and files() == after
+    assert "Every lesson is up to date." in update() and files() == after
 
 
-@pytest.mark.parametrize(
-    ("cells", "carried"),
-    [
-        ([ANSWER, CHECK], [ANSWER, CHECK]),
-        ([ANSWER], [ANSWER, CHECK]),
-        ([f"{ANSWER}\n# {CHECK}"], [f"{ANSWER}\n# {CHECK}", CHECK]),
-        (["def my_count_tokens(tok, "], ["def my_count_tokens(tok, ", CHECK]),
-        (["check('count_tokens', len)"], ["check('count_tokens', len)"]),
-    ],
-)
-def test_an_answer_is_carried_in_whatever_shape_it_was_left(cells, carried, update):
-    work_on(FIRST, "count_tokens", *cells)
+def test_work_on_todays_lesson_does_not_make_it_out_of_date():
+    cells = work_on(cells_of(lessons()[0]), CHECK, ANSWER, below=[CHECK, "print('mine')"])
+    del cells[0]
+    assert updated(save(0, cells), lessons()[0]) is None
+
+
+@both_releases
+@pytest.mark.parametrize("has_ids", [True, False], ids=["JupyterLab", "Colab"])
+def test_everything_stands_where_it_stood(release, has_ids, ship, update):
+    def worked(cells):
+        experiment = new_code_cell("1 + 1", outputs=[new_output("stream", text="mine")])
+        note = new_markdown_cell("![](attachment:a)", attachments={"a": {"image/png": "AA=="}})
+        work_on(cells, CHECK, f"{ANSWER}\n\n{CHECK}", ["def helper(): ..."], [note, experiment])
+        return work_on(cells, '.encode("strawberry")', lambda source: source + "  # or plums?")
+
+    path = save(0, worked(handed_out(release, 0)))
+    if not has_ids:
+        notebook = json.loads(path.read_bytes()) | {"nbformat_minor": 0}
+        for cell in notebook["cells"]:
+            del cell["id"]
+        path.write_text(json.dumps(notebook))
+    ship(0, new := list(map(as_cell, reworded(handed_out(release, 0)))))
     update()
-    assert added_to(FIRST) == carried
-    assert "def my_count_tokens(" in FIRST.read_text("utf-8")
+    cells = cells_of(path)
+    assert sources(cells) == sources(worked(new))
+    assert cells[find(cells, "1 + 1")].outputs[0].text == "mine"
+    assert cells[find(cells, "attachment:a")].attachments == {"a": {"image/png": "AA=="}}
+    assert "up to date" in update()
 
 
-def test_a_name_that_stays_behind_is_pointed_out(update):
-    answer = "def my_join_wordpieces(pieces):\n    return [tidy(p) for p in pairwise(len(pieces))]"
-    work_on(WORDPIECE, "join_wordpieces", "def tidy(piece): ...", answer)
-    assert re.findall("An answer uses (.*?)\\.", update()) == ["pairwise, tidy"]
+@both_releases
+def test_a_lesson_that_was_rewritten_wholesale(release, ship, update, monkeypatch):
+    cells = handed_out(release, 0)
+    work_on(cells, "import", str, below=["def size(ids):\n    return len(ids)"])
+    answer = ANSWER.replace("len(", "size(") + f"\n\n{CHECK}"
+    work_on(cells, CHECK, answer, below=[new_markdown_cell("My note")])
+    dropped, moved = (
+        f'{solution(name).text}\ncheck("{name}", my_{name})'
+        for name in ("costliest", "first_tokens")
+    )
+    work_on(cells, 'check("costliest"', dropped)
+    work_on(cells, 'check("first_tokens"', moved)
+    path = save(0, [*cells, new_code_cell("print(ids)")])
+    monkeypatch.setattr(
+        "tokenlab.course.runnable.collected", lambda _: ["count_tokens", "first_tokens"]
+    )
+    stub = f"def my_count_tokens(tokenizer, words):\n    ...\n\n{CHECK}"
+    new = ["import tokenlab.course\ncheck = tokenlab.course.check", stub, "print('The end')"]
+    ship(0, [new_markdown_cell("# All new"), *new])
+    update()
+    carried = cells_of(path)
+    heading = find(carried, HEADING["source"])
+    assert sources(carried[:heading]) == [
+        "# All new",
+        new[0],
+        "def size(ids):\n    return len(ids)",
+        answer,
+        "My note",
+        new[2],
+    ]
+    below = {cell.source.removeprefix("# Kept"): cell for cell in carried[heading + 1 :]}
+    assert sorted(cell.cell_type for cell in below.values()) == ["code", "raw", "raw"]
+    assert all(any(mine in source for source in below) for mine in (dropped, moved, "print(ids)"))
+    shown = results(path)
+    assert shown.count("✓ Correct") == 2 and "Traceback" not in shown
+    assert "up to date" in update()
 
 
-def test_a_helper_is_pointed_out_under_a_magic_and_beside_its_namesake(update):
-    work_on(BPE, "merge", "def spell(word): ...", "%%time\ndef my_merge(w, p, n): return spell(w)")
-    assert re.findall(r"An answer uses (.*?)\.", update()) == ["spell"]
+def test_the_capstone_keeps_its_choices_and_its_write_up(ship, update):
+    cells = handed_out("f75a148", 15)
+    work_on(cells, 'my_text = "', lambda source: source.replace("example code", "thesis.txt"))
+    work_on(cells, "### Write it up", lambda source: source.replace("goal?", "goal? My thesis."))
+    path = save(15, cells)
+    choice = "my_text = 'example Hindi'  # pick one\nshouted = my_text.upper()"
+    ship(15, [new_markdown_cell("# Yours"), choice, "print(shouted)"])
+    update()
+    cells = cells_of(path)
+    assert results(path) == "THESIS.TXT\n"
+    assert (
+        'my_text = "thesis.txt"\n\ndocuments =' in cells[find(cells, "print(shouted)") - 1].source
+    )
+    assert find(cells, HEADING["source"]) < find(cells, "My thesis.")
+
+
+def test_an_answer_gets_the_import_that_the_lesson_no_longer_has(update):
+    answer = "def my_join_wordpieces(pieces):\n    return list(pairwise(pieces))"
+    path = save(8, work_on(handed_out("cb6299e", 8), "def my_join_wordpieces", answer))
+    update()
+    cells = cells_of(path)
+    assert cells[find(cells, answer) - 1].source.endswith("\nfrom itertools import pairwise")
+    assert cells[find(cells, answer) + 1].source == 'check("join_wordpieces", my_join_wordpieces)'
+
+
+@both_releases
+@pytest.mark.parametrize("number", range(16))
+def test_no_work_is_lost_and_no_new_text(release, number, ship, update):
+    chance, cells = random.Random(number), handed_out(release, number)
+    mine = [f"{cell.source}\n# edited" for cell in chance.sample(cells, 8)]
+    for source in mine:
+        added = [f"note_{chance.random()!r}".replace(".", ""), chance.choice(cells).source]
+        work_on(cells, source.removesuffix("\n# edited"), source, added[:1], added[1:])
+    for name in handout_of(save(number, cells)).exercises:
+        work_on(cells, f'\ncheck("{name}"', lambda source: source.replace("...", "return 0"))
+    theirs = {*sources(cells)} - {*sources(handed_out(release, number))}
+    path, new = save(number, cells), reworded(cells_of(lessons()[number]))
+    ship(number, new)
+    update()
+    carried = sources(cells_of(path))
+    assert [own for own in theirs if not any(own in source for source in carried)] == []
+    prose = [cell.source for cell in new if type(cell) is not str]
+    assert [source for source in carried if source in prose] == prose
+    assert "up to date" in update()
+
+
+def test_an_old_tab_saved_over_the_update_is_repaired(update):
+    cells = work_on(cells_of(FIRST), CHECK, f"{ANSWER}\n{CHECK}")
+    first = save(0, cells).read_bytes()
+    update()
+    second = save(0, [*cells, new_markdown_cell("A late thought")]).read_bytes()
+    assert f"Updated {FIRST.name}" in update()
+    assert {f"{ANSWER}\n{CHECK}", "A late thought"} <= {*sources(cells_of(FIRST))}
+    kept = [files()[f"00_start_here.before-update{end}.ipynb"] for end in ("", "-2")]
+    assert kept == [first, second]
+
+
+def test_a_later_release_keeps_one_heading(ship, update):
+    save(0, [*cells_of(FIRST), new_markdown_cell("Mine")])
+    for edition in "Second", "Third":
+        ship(0, [new_markdown_cell(f"# {edition}")])
+        update()
+    cells = sources(cells_of(FIRST))
+    assert cells[0] == "# Third" and cells[-1] == "Mine" and cells.count(HEADING["source"]) == 1
 
 
 def test_a_renamed_notebook_is_named_and_can_be_updated_as_advised(update):
-    old = work_on(FIRST, "count_tokens", ANSWER, CHECK)
+    old = save(0, work_on(cells_of(FIRST), CHECK, ANSWER, below=[CHECK])).read_bytes()
     mine = FIRST.rename("work/mine.ipynb")
     assert "no lesson has the name: 'mine.ipynb'." in update() and mine.read_bytes() == old
     mine.replace(FIRST)
     update()
-    assert added_to(FIRST) == [ANSWER, CHECK]
-
-
-def test_a_second_update_keeps_the_answers_and_both_old_files(update):
-    old = work_on(FIRST, "count_tokens", ANSWER, CHECK)
-    update()
-    newer = work_on(FIRST, "costliest", "my_costliest = max")
-    Path("work", start.RECORD).unlink()
-    update()
-    kept = [files()[f"00_start_here.before-update{end}.ipynb"] for end in ("", "-2")]
-    assert kept == [old, newer]
-    assert added_to(FIRST) == [
-        ANSWER,
-        CHECK,
-        "my_costliest = max",
-        'check("costliest", my_costliest)',
-    ]
+    today = work_on(cells_of(lessons()[0]), CHECK, ANSWER, below=[CHECK])
+    assert sources(cells_of(FIRST)) == sources(today)
 
 
 def test_a_damaged_copy_is_left_and_stops_no_other(update):
     FIRST.write_text('{"cells": [')
     said = update()
     assert FIRST.read_text() == '{"cells": [' and f"Left as it was: {FIRST} is damaged" in said
-    assert cells_of(BPE) == cells_of(lessons()[4])
+    assert said.count("Updated") == 2
 
 
 KILLED = """import os, sys
@@ -155,25 +285,11 @@ os.replace = dying
 cli.main(["start", "--update", "--copy-only"])"""
 
 
-@pytest.mark.parametrize("writes", range(4))
+@pytest.mark.parametrize("writes", range(3))
 def test_a_kill_before_any_write_loses_nothing(writes, update):
     start.copy_lessons(Path("work"))
-    old = work_on(FIRST, "count_tokens", ANSWER, CHECK, "print('mine')")
+    old = save(0, work_on(cells_of(FIRST), CHECK, ANSWER, below=["print('mine')"])).read_bytes()
     assert subprocess.run([sys.executable, "-c", KILLED, str(writes)]).returncode == 9
-    assert old in [path.read_bytes() for path in Path("work").glob("*.ipynb")]
     update()
-    assert added_to(FIRST) == [ANSWER, CHECK]
-    assert Path("work/00_start_here.before-update.ipynb").read_bytes() == old
-
-
-def test_every_exercise_of_every_released_lesson_is_carried(update):
-    answers = {}
-    for lesson, sources in json.loads((RELEASED / "lessons.json").read_bytes()).items():
-        path = Path("work", f"{lesson}.ipynb")
-        nbformat.write(new_notebook(cells=[new_code_cell(source) for source in sources]), path)
-        for name in exercises_of(path):
-            answer = f'{solution(name).text}\ncheck("{name}", my_{name})'
-            answers.setdefault(path, set()).add(answer)
-            work_on(path, name, answer)
-    assert "Only in the old copy" not in update()
-    assert len(answers) == 16 and {path: {*added_to(path)} for path in answers} == answers
+    assert {ANSWER, "print('mine')"} <= {*sources(cells_of(FIRST))}
+    assert [path.read_bytes() for path in Path("work").glob("00*before-update*")] == [old]

@@ -1,53 +1,94 @@
-"""Telling the course's cells from a learner's, in a copy of any version of a lesson."""
+"""Telling which version of which lesson a notebook was copied from, by its cells alone."""
 
 import hashlib
 import json
 import re
+from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import accumulate
+from operator import xor
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from tokenlab.errors import TokenlabError
 from tokenlab.sources.bundled import lessons
 from tokenlab.sources.text import read_text
 
-Cell = tuple[str, str]  # its type and its source
-Handouts = dict[tuple[str, ...], set[str]]  # from a lesson's name and exercises, to fingerprints
+Cell = dict[str, Any]  # as in the file, but with its source as one string
 
+# For each lesson, a line for each version: the cells that came or went since the version before.
 RECORD = Path(__file__).with_suffix(".json")
 
 
-def cells_of(path: Path) -> list[Cell]:
-    """A notebook's cells, without their outputs, tags or anything else that was stored."""
+class Handout(NamedTuple):
+    """A lesson as the course once gave it out."""
+
+    lesson: str
+    exercises: Sequence[str]
+    cells: frozenset[str]  # each as id:fingerprint
+
+    @property
+    def fingerprints(self) -> set[str]:
+        return {cell.partition(":")[2] for cell in self.cells}
+
+    @property
+    def ids(self) -> set[str]:
+        return {cell.partition(":")[0] for cell in self.cells}
+
+
+def read_notebook(path: Path) -> dict[str, Any]:
+    """A notebook's JSON. Colab's lack of IDs, and what else editors leave out, is filled in."""
     text = read_text(path)
     try:
-        cells = [(cell["cell_type"], "".join(cell["source"])) for cell in json.loads(text)["cells"]]
-        return [(str(kind), source.encode(errors="replace").decode()) for kind, source in cells]
-    except (ValueError, LookupError, TypeError, RecursionError):
+        notebook = json.loads(text)
+        cells = [_whole(cell) for cell in notebook["cells"]]
+        return {**notebook, "cells": cells, "metadata": dict(notebook.get("metadata", {}))}
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise TokenlabError(
             f"{path} is damaged, or is not a notebook. Get another copy of the .ipynb file."
         ) from None
 
 
-def exercises_of(lesson: Path) -> list[str]:
-    """The names of the exercises that count towards a lesson's score."""
-    code = "\n".join(source for kind, source in cells_of(lesson) if kind == "code")
-    return re.findall(r'(?m)^check\("(\w+)"', code)
+def _whole(cell: Cell) -> Cell:
+    metadata = dict(cell.get("metadata", {}))
+    return cell | {
+        "cell_type": str(cell["cell_type"]),
+        "id": str(cell.get("id") or metadata.get("id", "")),
+        "metadata": metadata,
+        "source": "".join(cell["source"]).encode(errors="replace").decode(),
+    }
 
 
-def fingerprint(source: str) -> str:
+def fingerprint(cell: Cell) -> str:
     """A short hash. Editors change line ends and the space around a cell, so those are ignored."""
-    return hashlib.sha256(source.strip().replace("\r\n", "\n").encode()).hexdigest()[:8]
+    return hashlib.sha256(cell["source"].strip().replace("\r\n", "\n").encode()).hexdigest()[:8]
 
 
-def fingerprints(path: Path) -> set[str]:
-    return {fingerprint(source) for _, source in cells_of(path)}
+def handout_of(lesson: Path) -> Handout:
+    """What the record keeps of a lesson's file."""
+    cells = read_notebook(lesson)["cells"]
+    code = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "code")
+    marks = frozenset(f"{cell['id']}:{fingerprint(cell)}" for cell in cells)
+    return Handout(lesson.stem, re.findall(r'(?m)^check\("(\w+)"', code), marks)
 
 
 @cache
-def handouts() -> Handouts:
-    """The cells of every version of every lesson. Versions with the same exercises are pooled."""
-    record = json.loads(RECORD.read_bytes())
-    known = {tuple(names.split()): set(cells.split()) for names, cells in record.items()}
-    for lesson in lessons():
-        known.setdefault((lesson.stem, *exercises_of(lesson)), set()).update(fingerprints(lesson))
-    return known
+def recorded() -> list[Handout]:
+    """Every version of every lesson that is on record, each lesson's oldest first."""
+    found = []
+    for lesson, lines in json.loads(RECORD.read_bytes()).items():
+        versions = accumulate((frozenset(changes.split()) for _, changes in lines), xor)
+        for (exercises, _), cells in zip(lines, versions, strict=True):
+            found.append(Handout(lesson, exercises.split(), cells))
+    return found
+
+
+def handouts() -> list[Handout]:
+    """Those, and then today's."""
+    return [*recorded(), *map(handout_of, lessons())]
+
+
+def closest(cells: Iterable[Cell], versions: Sequence[Handout]) -> Handout:
+    """The version that has most of these cells, then fewest others, and then the newest."""
+    held = set(map(fingerprint, cells))
+    return max(reversed(versions), key=lambda v: (len(held & v.fingerprints), -len(v.cells)))

@@ -3,8 +3,6 @@
 `tokenlab start` does this, and so does `python -m tokenlab.course.start [JupyterLab's options]`.
 """
 
-import hashlib
-import json
 import logging
 import os
 import re
@@ -14,14 +12,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from tokenlab.course.update import KEPT, lacks_most_of, update_copy
+from tokenlab.course.update import KEPT, replace_copy, updated
 from tokenlab.display.html import WIDGET_VIEW
 from tokenlab.errors import TokenlabError
 from tokenlab.sources.bundled import lessons
-from tokenlab.sources.download import is_intact
 from tokenlab.support.files import write_atomically
 
-RECORD = ".tokenlab-lessons.json"  # the hash that each lesson had when it was copied
 SETTINGS = {
     "--ContentsManager.pre_save_hook": "tokenlab.course.start.keep_still_pictures",
     "--MappingKernelManager.transport_encryption": "auto",  # or each kernel warns of eavesdroppers
@@ -40,49 +36,34 @@ def copy_lessons(folder: Path) -> list[Path]:
     missing = [lesson for lesson in lessons() if not os.path.lexists(folder / lesson.name)]
     for lesson in missing:
         write_atomically(folder / lesson.name, lesson.read_bytes())
-    if missing:
-        _note_copies(folder, missing)
     return missing
 
 
-def newer_lessons(folder: Path) -> list[Path]:
-    """The lessons whose copies in the folder did not come from this version of the course."""
-    record = _record(folder)
-    return [
-        lesson
-        for lesson in lessons()
-        if record.get(lesson.name) != _hash(lesson)
-        and not is_intact(folder / lesson.name, _hash(lesson))
-    ]
-
-
-def update_lessons(folder: Path) -> None:
-    """Bring in each newer lesson with the learner's answers, and say what stayed behind."""
-    newer = newer_lessons(folder)
-    for lesson in lessons():
-        try:
-            # The record cannot know of an old copy that was put back under the lesson's name.
-            if lesson in newer or lacks_most_of(lesson, folder / lesson.name):
-                print(*update_copy(folder / lesson.name, lesson), sep="\n", flush=True)
-                _note_copies(folder, [lesson])
-        except TokenlabError as error:
-            print(f"Left as it was: {error}", flush=True)
-    others = {path.name for path in folder.glob("*.ipynb")} - {path.name for path in lessons()}
-    if others := {name for name in others if KEPT not in name}:
-        print(f"Not updated, since no lesson has the name: {', '.join(map(repr, sorted(others)))}.")
-        print("If your answers are in one, swap its name with the lesson's, and update again.")
-
-
 def prepare_folder(folder: Path, update: bool = False) -> None:
-    """Copy what is missing, and say what was done and what could be newer."""
+    """Copy the lessons that are missing. Update those that are out of date, or name them."""
     copied = copy_lessons(folder)
     print(f"Your lessons are in {folder.resolve()} ({len(copied)} newly copied).", flush=True)
-    if update:
-        update_lessons(folder)
-    if newer := newer_lessons(folder):
-        remedy = "rename yours and rerun" if update else "add --update, which keeps your answers"
-        print(f"Your copies were kept. To get these newer versions, {remedy}:")
-        print(*(f"  {lesson}" for lesson in newer), sep="\n", flush=True)
+    news = [_news_of(folder / lesson.name, lesson, update) for lesson in lessons()]
+    if any(news):
+        print(*filter(None, news), sep="\n", flush=True)
+    elif update:
+        print("Every lesson is up to date.", flush=True)
+    others = {path.name for path in folder.glob("*.ipynb")} - {path.name for path in lessons()}
+    if update and (others := {name for name in others if KEPT not in name}):
+        print(f"Not updated, since no lesson has the name: {', '.join(map(repr, sorted(others)))}.")
+        print("If your work is in one, swap its name with the lesson's, and update again.")
+
+
+def _news_of(copy: Path, lesson: Path, update: bool) -> str:
+    try:
+        if not (notebook := updated(copy, lesson)):
+            return ""
+        if not update:
+            return f"{copy.name} has a newer version. Add --update to get it, with your work in it."
+        kept = replace_copy(copy, notebook)
+    except TokenlabError as error:
+        return f"Left as it was: {error}"
+    return f"Updated {copy.name}, with your work in it. The old file is {kept.name}."
 
 
 def lab_arguments(folder: Path) -> list[str]:
@@ -130,22 +111,6 @@ def _is_worth_reading(record: logging.LogRecord) -> bool:
     if record.levelno == logging.INFO:
         return bool(re.search(r"running at|^\s*http", record.getMessage()))
     return not re.search("is not trusted|websocket_ping_timeout", record.getMessage())
-
-
-def _hash(lesson: Path) -> str:
-    return hashlib.sha256(lesson.read_bytes()).hexdigest()
-
-
-def _note_copies(folder: Path, copied: list[Path]) -> None:
-    record = _record(folder) | {lesson.name: _hash(lesson) for lesson in copied}
-    write_atomically(folder / RECORD, json.dumps(record, indent=1).encode())
-
-
-def _record(folder: Path) -> dict[str, str]:
-    try:
-        return dict(json.loads((folder / RECORD).read_bytes()))
-    except (OSError, TypeError, ValueError):
-        return {}
 
 
 def main() -> None:

@@ -1,105 +1,187 @@
-"""Replacing a learner's copy of a lesson with a newer one that holds their answers."""
+"""Bringing a newer lesson into a learner's copy of it, with all of their work in its place."""
 
 import json
 import re
 import shutil
-import symtable
+from collections import defaultdict
+from collections.abc import Callable
+from difflib import SequenceMatcher
 from itertools import count
 from pathlib import Path
-from typing import Any
 
-from tokenlab.course.handouts import cells_of, exercises_of, fingerprint, fingerprints, handouts
+from tokenlab.course.handouts import (
+    Cell,
+    Handout,
+    closest,
+    fingerprint,
+    handout_of,
+    read_notebook,
+    recorded,
+)
+from tokenlab.course.runnable import able_to_run, checked_in, choices_in, code_cell, names_in
 from tokenlab.support.files import write_atomically
 
 KEPT = ".before-update"
+HEADING = {
+    "cell_type": "markdown",
+    "id": "your-earlier-work",
+    "metadata": {},
+    "source": "## Your work from an earlier version\n\n"
+    "The lesson has changed, and the places where these cells stood are gone.",
+}
+ALIKE = 0.6  # the share of its words that a reworded cell keeps
 
 
-def update_copy(copy: Path, lesson: Path) -> list[str]:
-    """Keep the old copy first, so that a kill loses nothing. Return lines for the learner."""
-    known = set[str]().union(*handouts().values(), [fingerprint("")])
-    old = cells_of(copy)
-    own = [(kind, source) for kind, source in old if fingerprint(source) not in known]
-    code = [source for kind, source in own if kind == "code"]
-    answers = {name: found for name in exercises_of(lesson) if (found := _answer(name, code))}
-    notebook = json.loads(lesson.read_bytes())
-    for name, sources in answers.items():
-        notebook["cells"] = _with_answer(notebook["cells"], name, sources)
-
-    kept = _keep(copy)
-    write_atomically(copy, json.dumps(notebook, indent=1).encode() + b"\n")
-
-    lines = [f"Updated {copy.name}. Your old copy is {kept.name}."]
-    if answers:
-        lines.append(f"  Answers carried over: {', '.join(answers)}.")
-    carried = {source for sources in answers.values() for source in sources}
-    lines += [f"  Only in the old copy: {s.strip()!r:.70}" for _, s in own if s not in carried]
-    was_defined = {name for kind, source in old if kind == "code" for name in _names(source)[0]}
-    left = "\n".join(source for source in code if source not in carried)
-    helpers = {*re.findall(r"(?m)^def (\w+)", left)}  # the new lesson may have their namesakes
-    for cell in notebook["cells"]:
-        if cell["cell_type"] == "code":
-            defined, used = _names(source := "".join(cell["source"]))
-            was_defined -= defined
-            lost = ", ".join(sorted(used & (was_defined | helpers) - defined))
-            if source in carried and lost:
-                lines.append(f"  An answer uses {lost}. Bring that across from the old copy.")
-    return lines
+def updated(copy: Path, lesson: Path) -> bytes | None:
+    """Today's lesson with the learner's work in it, or None if their copy is not out of date."""
+    theirs, ours, today = read_notebook(copy), read_notebook(lesson), handout_of(lesson)
+    old = [cell for cell in theirs["cells"] if cell["source"].strip()]
+    base = closest(old, [*(v for v in recorded() if v.lesson == lesson.stem), today])
+    is_todays = base.fingerprints == today.fingerprints
+    if is_todays and len(today.fingerprints & set(map(fingerprint, old))) > len(today.cells) / 2:
+        return None
+    cells = _merged(old, base, ours["cells"])
+    if list(map(fingerprint, cells)) == list(map(fingerprint, old)):
+        return None
+    notebook = ours | {"cells": cells, "metadata": ours["metadata"] | theirs["metadata"]}
+    return json.dumps(notebook, indent=1).encode() + b"\n"
 
 
-def lacks_most_of(lesson: Path, copy: Path) -> bool:
-    ours = fingerprints(lesson)
-    return len(ours - fingerprints(copy)) > len(ours) / 2
-
-
-def _answer(name: str, code: list[str]) -> list[str]:
-    """The cells that define or check an exercise's function."""
-    return [source for source in code if _defines(name, source) or _checks(name, source)]
-
-
-def _defines(name: str, source: str) -> bool:
-    return bool(re.search(rf"(?m)^\s*(def\s+my_{name}\s*\(|my_{name}\s*=)", source))
-
-
-def _checks(name: str, source: str) -> bool:
-    return bool(re.search(rf"""(?m)^[^#\n]*\bcheck\(\s*["']{name}["']""", source))
-
-
-def _with_answer(cells: list[Any], name: str, sources: list[str]) -> list[Any]:
-    """The cells, with the learner's in place of the exercise's stub."""
-    stub = next(
-        cell
-        for cell in cells
-        if cell["cell_type"] == "code"
-        and not cell["id"].startswith("answer-")
-        and _checks(name, "".join(cell["source"]))
-    )
-    if not any(_checks(name, source) for source in sources):
-        sources = [*sources, f'check("{name}", my_{name})']
-    blank = stub | {"outputs": [], "execution_count": None}
-    new = [blank | {"id": f"answer-{name}-{n}", "source": s} for n, s in enumerate(sources)]
-    place = cells.index(stub)
-    if not any(_defines(name, source) for source in sources):
-        new.insert(0, stub)
-    return cells[:place] + new + cells[place + 1 :]
-
-
-def _keep(copy: Path) -> Path:
-    """Put the same bytes under a new name, and never over another file."""
-    names = (f"{copy.stem}{KEPT}{f'-{n}' * (n > 1)}.ipynb" for n in count(1))
-    kept = next(path for name in names if not (path := copy.with_name(name)).exists())
-    write_atomically(kept, copy.read_bytes())
+def replace_copy(copy: Path, notebook: bytes) -> Path:
+    """Keep the old file first, and never over another. Return its new name."""
+    data = copy.read_bytes()
+    paths = (copy.with_stem(f"{copy.stem}{KEPT}{f'-{n}' * (n > 1)}") for n in count(1))
+    kept = next(path for path in paths if not path.exists() or path.read_bytes() == data)
+    write_atomically(kept, data)
     shutil.copymode(copy, kept)
+    write_atomically(copy, notebook)
     return kept
 
 
-def _names(source: str) -> tuple[set[str], set[str]]:
-    """The global names that a cell defines, and those that it uses."""
-    try:
-        python = re.sub(r"(?m)^[%!].*", "", source)  # less IPython's own lines
-        tables = [top := symtable.symtable(python, "cell", "exec")]
-    except (SyntaxError, ValueError):  # unfinished
-        return set(), set()
-    for table in tables:
-        tables += table.get_children()
-    used = {s.get_name() for table in tables for s in table.get_symbols() if s.is_global()}
-    return {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}, used
+def _merged(old: list[Cell], base: Handout, new: list[Cell]) -> list[Cell]:
+    """Cells are known by their numbers: `i` in the old copy, and `k` in the new lesson."""
+    own = _own_cells(old, base)
+    twins = _twins(old, base, new, own)
+    places = defaultdict[int | None, list[int]](list)
+    for i in sorted(own | twins.keys()):
+        places[twins[i] if i in twins else _place(i, old, base, own, twins)].append(i)
+
+    merged: list[tuple[Cell, int | None]] = []  # with its old number, if it is the learner's
+    checked = {name for i in own for name in checked_in(old[i])}
+    for k, cell in enumerate(new):
+        unchecked = set[str]()
+        for i in places[k]:
+            if i not in twins:
+                merged.append((old[i], i))
+            elif fingerprint(old[i]) == fingerprint(cell):
+                merged.append((_with_their_results(cell, old[i]), None))
+            elif i not in own:
+                merged.append((cell, None))
+            elif _stands_for(old[i], cell, base):
+                merged.append((old[i] | {"id": cell["id"]}, i))
+                unchecked = checked_in(cell) - checked
+            elif _has_only_values(old[i]):  # both have changed it, and their choices come last
+                merged += [(_with_their_choices(cell, old[i]), None), (old[i], i)]
+            else:  # the rest of the lesson needs today's imports and functions
+                merged += [(old[i], i), (cell, None)]
+        merged += [(code_cell(f'check("{name}", my_{name})'), None) for name in unchecked]
+        if not places[k]:
+            merged.append((cell, None))
+    placeless = [i for i in places[None] if old[i]["source"] != HEADING["source"]]
+    merged += [(HEADING, None), *((old[i], i) for i in placeless)]
+    cells = able_to_run(merged, old, placeless)
+    return _with_unique_ids(cells[:-1] if cells[-1] is HEADING else cells)
+
+
+def _own_cells(old: list[Cell], base: Handout) -> set[int]:
+    """Those that the learner added or edited. A second copy of a lesson's cell is theirs too."""
+    own, unseen = set(), [cell.partition(":")[2] for cell in base.cells]
+    for i in sorted(range(len(old)), key=lambda i: old[i]["id"] not in base.ids):
+        if fingerprint(old[i]) in unseen:
+            unseen.remove(fingerprint(old[i]))
+        else:
+            own.add(i)
+    return own
+
+
+def _twins(old: list[Cell], base: Handout, new: list[Cell], own: set[int]) -> dict[int, int]:
+    """For each old cell that lives on in the new lesson, however reworded, its number there."""
+    likenesses: list[Callable[[Cell, Cell], float]] = [
+        lambda a, b: a["source"].strip() == b["source"].strip(),
+        lambda a, b: a["id"] == b["id"] and _learners_names(a) == _learners_names(b),
+        lambda a, b: len(_learners_names(a) & _learners_names(b)),
+        _shared_words,
+    ]
+    added = {i for i in own if old[i]["id"] not in base.ids}
+    twins: dict[int, int] = {}
+    free = set(range(len(new)))
+    for claimants in set(range(len(old))) - added, added:
+        for likeness in likenesses:
+            for i in sorted(claimants - twins.keys()):
+                kind = [k for k in sorted(free) if new[k]["cell_type"] == old[i]["cell_type"]]
+                scores = {k: score for k in kind if (score := likeness(old[i], new[k]))}
+                if scores:
+                    twins[i] = max(scores, key=scores.__getitem__)
+                    free.remove(twins[i])
+    return twins
+
+
+def _learners_names(cell: Cell) -> set[str]:
+    """An answer is a function named my_..., and a choice in the capstone is such a variable."""
+    defined = re.findall(r"(?m)^(?:def\s+)?my_(\w+)\s*[(=]", cell["source"])
+    return {*defined, *checked_in(cell)} if cell["cell_type"] == "code" else set()
+
+
+def _shared_words(a: Cell, b: Cell) -> float:
+    if _learners_names(a) or _learners_names(b):  # all exercises start out alike
+        return 0
+    words = SequenceMatcher(None, re.findall(r"\w+", a["source"]), re.findall(r"\w+", b["source"]))
+    return words.ratio() if words.quick_ratio() > ALIKE and words.ratio() > ALIKE else 0
+
+
+def _place(
+    i: int, old: list[Cell], base: Handout, own: set[int], twins: dict[int, int]
+) -> int | None:
+    """An added cell keeps to the one above it, or else the one below it, or else its exercise."""
+    if any(cell["id"] == HEADING["id"] for cell in old[: i + 1]):
+        return None
+    is_added = old[i]["id"] not in base.ids
+    for neighbours in [range(i, -1, -1), range(i, len(old))] if is_added else []:
+        if (nearest := next((j for j in neighbours if j in twins or j not in own), -1)) in twins:
+            return twins[nearest]
+    names = _learners_names(old[i])
+    return next((k for j, k in twins.items() if names & _learners_names(old[j])), None)
+
+
+def _stands_for(theirs: Cell, ours: Cell, base: Handout) -> bool:
+    """Whether our cell has nothing new, or is only the stub of the exercise that they answered."""
+    is_answered = bool(checked_in(ours)) and names_in(ours).defined <= names_in(theirs).defined
+    return is_answered or fingerprint(ours) in base.fingerprints
+
+
+def _has_only_values(cell: Cell) -> bool:
+    defines = re.search(r"(?m)^(import|from|def|class) ", cell["source"])
+    return cell["cell_type"] != "code" or bool(_learners_names(cell)) or not defines
+
+
+def _with_their_choices(ours: Cell, theirs: Cell) -> Cell:
+    source, chosen = ours["source"], choices_in(theirs)
+    for name, default in choices_in(ours).items():
+        source = source.replace(default, chosen.get(name, default))
+    return ours | {"source": source}
+
+
+def _with_their_results(ours: Cell, theirs: Cell) -> Cell:
+    results = ["outputs", "execution_count"] if theirs.get("outputs") else []
+    metadata = ours["metadata"] | theirs["metadata"]
+    return ours | {key: theirs.get(key) for key in results} | {"metadata": metadata}
+
+
+def _with_unique_ids(cells: list[Cell]) -> list[Cell]:
+    taken, seen = {cell["id"] for cell in cells}, {""}
+    spare = (id for n in count(1) if (id := f"yours-{n}") not in taken)
+    unique = []
+    for cell in cells:
+        unique.append(cell | {"id": next(spare)} if cell["id"] in seen else cell)
+        seen.add(cell["id"])
+    return unique
