@@ -1,10 +1,30 @@
 import pytest
 from hypothesis import settings
 
+from tokenlab import TokenlabError, cli
+from tokenlab.course import sandbox
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=100
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def sandbox_if_any(monkeypatch):
+    """Where there is no sandbox, `grade` is tested with the flag that its message gives."""
+    try:
+        sandbox.require()
+    except TokenlabError:
+        main = cli.main
+        monkeypatch.setattr(cli, "main", lambda words: main([words[0], "--no-sandbox", *words[1:]]))
+        return ["--no-sandbox"]
+    return []
+
+
+@pytest.fixture
+def classroom(tmp_path, monkeypatch, sandbox_if_any):
+    monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture

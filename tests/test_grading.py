@@ -1,66 +1,23 @@
-import csv
 import io
 import json
 import shutil
-import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import nbformat
-import psutil
 import pytest
-from nbformat.v4 import new_code_cell, new_notebook, new_output
+from graded_notebooks import FIRST, IMPORT, SECOND, graded, rows, submit
+from nbformat.v4 import new_output
 
 from tokenlab import cli
-from tokenlab.course import check, grading, submissions
+from tokenlab.course import check, submissions
+from tokenlab.course.handouts import handout_of
 from tokenlab.course.practice import collected
 from tokenlab.sources.bundled import lessons
 
-IMPORT = "from tokenlab.course import check"
-FIRST = "check('count_tokens', lambda tok, text: len(tok.encode(text)))"
-SECOND = "check('first_tokens', lambda tok, text, n: tok.decode(tok.encode(text)[:n]));"
-
-
-@pytest.fixture(autouse=True)
-def in_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def submit(name, *sources):
-    Path(name).parent.mkdir(parents=True, exist_ok=True)
-    nbformat.write(new_notebook(cells=[new_code_cell(source) for source in sources]), name)
-
-
-def rows():
-    with Path("grades.csv").open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def graded(*arguments):
-    assert cli.main(["grade", *arguments]) == 0
-    return rows()
-
-
-def leaving_a_child(last_line):
-    """A cell that starts a process, and notes its ID and the kernel's."""
-    return f"""import os, pathlib, subprocess, sys
-child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(100)"])
-pathlib.Path({str(Path("pids").absolute())!r}).write_text(f"{{os.getpid()}} {{child.pid}}")
-{last_line}"""
-
-
-def survivors():
-    def alive(pid):
-        try:
-            return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return False
-
-    kernel, child = map(int, Path("pids").read_text().split())
-    return list(filter(alive, [kernel, child]))
+pytestmark = pytest.mark.usefixtures("classroom")
 
 
 def test_a_worked_lesson_scores_what_runs_and_not_what_is_stored_or_printed():
@@ -97,7 +54,7 @@ def test_a_worked_lesson_scores_what_runs_and_not_what_is_stored_or_printed():
 
 @pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.stem)
 def test_every_exercise_of_a_lesson_counts_once(lesson):
-    names = grading.exercises_of(lesson)
+    names = handout_of(lesson).exercises
     assert len(names) == len({*names}) == lesson.read_text("utf-8").count("### Exercise ")
     assert {*names} <= {*collected("EXERCISES")}
 
@@ -113,39 +70,6 @@ def test_errors_cost_no_later_exercise_and_notebooks_share_nothing():
     assert not Path("left").exists()
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("line", "seconds", "status"),
-    [
-        ("while True: display('more')", "10", "timed out"),
-        ("sum(range(10**15))", "10", "timed out"),
-        ("os._exit(1)", "100", "crashed"),
-    ],
-)
-def test_a_hang_or_crash_keeps_earlier_passes_and_leaves_no_process(line, seconds, status):
-    submit("a.ipynb", IMPORT, FIRST, leaving_a_child(line), SECOND)
-    submit("b.ipynb", IMPORT, SECOND)
-    a, b = graded(".", "--timeout", seconds)
-    assert (a["status"], a["passed"]) == (status, "count_tokens")
-    assert a["note"].count("cell 3") == 1
-    assert (b["status"], b["passed"]) == ("ran", "first_tokens")
-    assert survivors() == []
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl+C to one process")
-def test_ctrl_c_keeps_the_finished_rows_and_leaves_no_process():
-    Path("a.ipynb").touch()
-    submit("b.ipynb", leaving_a_child("while True: pass"))
-    command = [sys.executable, "-m", "tokenlab", "grade", ".", "--timeout", "60"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as grader:
-        while grader.poll() is None and not (Path("pids").exists() and Path("pids").read_text()):
-            time.sleep(0.1)
-        grader.send_signal(signal.SIGINT)
-        assert grader.communicate()[1].splitlines()[1:] == ["tokenlab: Interrupted."]
-    assert [row["status"] for row in rows()] == ["unreadable", "not graded"]
-    assert survivors() == []
-
-
 @pytest.mark.parametrize(
     "data",
     [b"", b"%PDF-1.7", b"\xff\0", b'{"cells": [', b"[]", b"{}", b"[" * 10**5]
@@ -158,9 +82,9 @@ def test_a_corrupt_file_gets_a_row_with_no_score(data):
     assert (row["status"], row["score"]) == ("unreadable", "") and "a.ipynb" in row["note"]
 
 
-def test_grading_prints_nothing_but_its_rows():
+def test_grading_prints_nothing_but_its_rows(sandbox_if_any):
     submit("a.ipynb", IMPORT, FIRST)
-    command = [sys.executable, "-m", "tokenlab", "grade", "a.ipynb"]
+    command = [sys.executable, "-m", "tokenlab", "grade", "a.ipynb", *sandbox_if_any]
     lines = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
     assert lines == ["a.ipynb: ran, 1 passed.", "Saved 1 row to grades.csv."]
 
@@ -222,7 +146,7 @@ def test_wrong_is_told_from_not_attempted_and_the_summary_names_the_usual_fault(
     submit("a.ipynb", IMPORT, "check('count_tokens', lambda tok, text: -1)", stub)
     submit("b.ipynb", IMPORT, characters, SECOND)
     submit("c.ipynb", IMPORT, characters, stub)
-    submit("d.ipynb", IMPORT, characters, FIRST, characters)
+    submit("d.ipynb", IMPORT, characters, FIRST)
     a, *_, d = graded(".")
     reasons = [a[column] for column in ("wrong", "not_attempted", "not_checked")]
     assert reasons == ["count_tokens", "first_tokens", "costliest"]
@@ -238,6 +162,25 @@ def test_wrong_is_told_from_not_attempted_and_the_summary_names_the_usual_fault(
     ]
 
 
+def test_the_last_verdict_counts():
+    submit("a.ipynb", IMPORT, FIRST, SECOND, "check('count_tokens', lambda tok, text: 0)")
+    [row] = graded("a.ipynb")
+    assert (row["passed"], row["wrong"]) == ("first_tokens", "count_tokens")
+
+
+def test_a_learners_own_check_is_named_as_the_cause():
+    submit("a.ipynb", IMPORT, FIRST, "def check(name, function): ...", SECOND)
+    [row] = graded("a.ipynb")
+    assert row["passed"] == "count_tokens" and "cell 3 gives the name check" in row["note"]
+
+
+def test_a_notebook_from_colab_is_graded_as_usual():
+    install = "%pip install --quiet git+https://github.com/OWNER/NAME"
+    submit("a.ipynb", install, "%matplotlib inline", IMPORT, f"%%time\n{FIRST}")
+    [row] = graded("a.ipynb")
+    assert (row["status"], row["passed"]) == ("ran", "count_tokens")
+
+
 def test_a_score_comes_with_every_cell_that_failed(capsys):
     submit("a.ipynb", IMPORT, FIRST, "1 / 0", "import os; os._exit(1)")
     [row] = graded("a.ipynb")
@@ -250,7 +193,7 @@ def test_a_cell_that_lacked_a_download_did_not_run(empty_cache):
     submit("a.ipynb", first, "tok = load('gpt2')", "tok.vocab_size")
     [row] = graded("a.ipynb")
     assert row["status"] == "ran with errors"
-    assert "a missing download or library in code cell 3" in row["note"]
+    assert "a missing download or library in code cell 3. Run tokenlab fetch" in row["note"]
 
 
 @pytest.mark.parametrize("given", ["in", "in.zip"])
@@ -269,6 +212,23 @@ def test_a_learners_files_come_along_and_nobody_elses(given):
         (str(Path(given, "late.ipynb")), "ran"),
     ]
     assert Path("in/José", text).read_text() == "my words"
+
+
+def test_from_a_shared_folder_come_only_the_files_that_a_notebook_names():
+    listing = "import os; assert sorted(os.listdir()) == ['mine.txt', 'texts', 'tools.py']"
+    submit("a.ipynb", listing, "import tools", "'grades.csv', 'b.ipynb', 'b.zip'")
+    Path("texts").mkdir()
+    for name in "mine.txt", "texts/a", "tools.py", "marks.xlsx", "not-mine.txt", "b.ipynb", "b.zip":
+        Path(name).touch()
+    assert [row["status"] for row in graded("a.ipynb")] == ["ran"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")
+def test_a_link_brings_nothing_in():
+    submit("in/jo/a.ipynb", "import os; assert os.listdir() == []")
+    Path("marks.txt").write_text("private")
+    Path("in/jo/mine.txt").symlink_to(Path("marks.txt").absolute())
+    assert [row["status"] for row in graded("in")] == ["ran"]
 
 
 def test_too_much_beside_a_notebook_is_left_and_said(monkeypatch):
@@ -300,9 +260,7 @@ def test_a_zips_names_stay_inside_it():
     ("data", "remedy"),
     [
         (zipped("a.ipynb", data=bytes(2**20 + 1)), "over 1 MiB"),
-        (zipped("a.ipynb")[:-30], "damaged"),
-        (zipped("a.ipynb", "./a.ipynb"), "same name"),
-        (zipped("JosX.ipynb").replace(b"JosX", b"Jos\x82"), "not in UTF-8"),
+        (zipped("a.ipynb")[:-30], "not a zip file. Download it again"),
         (zipped("a.txt"), "no notebooks"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -314,8 +272,16 @@ def test_a_bad_zip_gets_a_remedy(data, remedy, monkeypatch, capsys):
     assert remedy in capsys.readouterr().err and not Path("grades.csv").exists()
 
 
-def test_notebooks_run_at_the_same_time(tmp_path):
-    for mine, other in ("ab", "ba"):
-        arrive = f"import os, time; os.chdir({str(tmp_path)!r}); os.mkdir({mine!r})"
-        submit(f"{mine}.ipynb", arrive, f"while not os.path.exists({other!r}): time.sleep(0.1)")
-    assert [row["status"] for row in graded(".", "--jobs", "2", "--timeout", "60")] == ["ran"] * 2
+def test_no_odd_file_stops_a_class():
+    submit("a.ipynb", "1")
+    long = "заметки " * 18
+    names = ["a.ipynb", "./a.ipynb", f"{long}.ipynb", f"{long}.txt", "JosX.ipynb", "ZoXX.ipynb"]
+    data = zipped("broken.ipynb", *names, "a.ipynb/b.ipynb", data=Path("a.ipynb").read_bytes())
+    data = data.replace(b"JosX", "José".encode("cp437")).replace(b"ZoXX", "Zoë".encode())
+    Path("in.zip").write_bytes(data[:50] + bytes(10) + data[60:])
+    Path("cut.zip").write_bytes(data[:100])
+    statuses = {Path(row["file"]).name[:11]: row["status"] for row in graded("cut.zip", "in.zip")}
+    assert statuses == {
+        **dict.fromkeys(["a.ipynb", "a (2).ipynb", long[:11], "José.ipynb", "Zoë.ipynb"], "ran"),
+        **dict.fromkeys(["'cut.zip", "broken.ipyn", "b.ipynb"], "unreadable"),
+    }

@@ -9,7 +9,9 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from tokenlab import TokenlabError, cli
 from tokenlab.course import check, grading, hint, practice, solution, use_exercises
-from tokenlab.course.handouts import cells_of
+from tokenlab.course.handouts import read_notebook
+from tokenlab.course.runs import Limits
+from tokenlab.course.submissions import Submission
 from tokenlab.sources.bundled import lessons
 
 PAGE = (Path(__file__).parents[1] / "docs/own-exercises.md").read_text("utf-8")
@@ -17,7 +19,7 @@ FILE, CELL = re.findall(r"(?s)```python\n(.*?)```", PAGE)
 
 
 @pytest.fixture(autouse=True)
-def the_instructors_file(tmp_path, monkeypatch):
+def the_instructors_file(tmp_path, monkeypatch, sandbox_if_any):
     monkeypatch.chdir(tmp_path)
     Path("week1.py").write_text(FILE)
     yield
@@ -47,15 +49,17 @@ def test_grade_uses_the_instructors_file_and_not_the_learners(capsys):
     assert "week1\n  longest_token: 1 correct, 1 wrong\n" in said
     assert "  costliest: 1 not attempted\n  longest_token: 1 not checked\n" in said
     assert '"in/a.ipynb","week1","ran",1,1' in Path("grades.csv").read_text().replace("\\", "/")
-    assert "without --exercises: longest_token" in grading.grade(Path("in/b.ipynb"), 100).note
+    row = grading.grade(Submission(Path("in/b.ipynb")), Limits(fenced=False))
+    assert "without --exercises: longest_token" in row.note
 
 
-def test_the_key_may_have_another_name_and_a_borrowed_cell_makes_no_lesson():
-    imports = next(source for kind, source in cells_of(lessons()[0]) if kind == "code")
-    cells = [imports, CELL.replace("...", "return max(tokens, key=len, default='')")]
+def test_the_key_may_have_another_name_and_a_borrowed_cell_makes_no_lesson(sandbox_if_any):
+    imports = read_notebook(lessons()[0])["cells"][1]["source"]
+    answer = CELL.replace("...", "return max(tokens, key=len, default='')")
+    cells = [imports, answer, "solution('longest_token')"]
     nbformat.write(new_notebook(cells=[*map(new_code_cell, cells)]), "a.ipynb")
     key = grading.Assignment(Path("week1.py").rename("key.py"), ["longest_token"])
-    row = grading.grade(Path("a.ipynb"), 100, key)
+    row = grading.grade(Submission(Path("a.ipynb")), Limits(fenced=not sandbox_if_any), key)
     assert (row.status, row.lesson, row.passed, row.not_passed) == ("ran", "key", key.names, [])
 
 

@@ -8,15 +8,16 @@ import inspect
 import io
 import json
 import os
+import signal
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from errno import EINVAL
 from importlib.metadata import version
 from itertools import cycle
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any, NoReturn
 
 import regex
@@ -29,15 +30,17 @@ from tokenlab.formats import saved
 from tokenlab.measure.metrics import compare_stored
 from tokenlab.measure.stored_text import StoredText
 from tokenlab.sources.export import export as write_for_libraries
-from tokenlab.sources.inputs import Inputs
-from tokenlab.sources.named import load
+from tokenlab.sources.inputs import Inputs, Ways, standard_input
+from tokenlab.sources.named import load, notice
+from tokenlab.sources.records import STANDARD_INPUT
 from tokenlab.sources.tokenizer_files import NO_PATTERN, PatternNeeded
-from tokenlab.support.files import check_writable, checked_path, write_atomically
+from tokenlab.support.files import checked_path, write_atomically
 
 Options = argparse.Namespace
 
 COMPARED = ["course", "gpt2", "cl100k_base", "o200k_base"]
 NO_SPLITTING = ("none", "None")
+WAYS = Ways("--encoding cp1252", "add --field NAME", "add --whole")
 BACKGROUNDS = [153, 223, 157, 218]  # pale blue, orange, green and pink, of a terminal's 256
 
 
@@ -53,31 +56,34 @@ def start(options: Options) -> None:
 
 def show(options: Options) -> None:
     """Print the tokens of a text."""
-    (tokenizer,) = _loaded([options.tokenizer], options.pattern).values()
+    tokenizers = _loaded(options.tokenizer or ["course"], options.pattern)
     if options.text == "-":
-        given = Inputs(_report, options.encoding).read("-")
+        given = Inputs(_report, WAYS, options.encoding).decode(standard_input(), STANDARD_INPUT)
     else:  # under an ASCII locale, the bytes of a UTF-8 argument arrive undecoded
         given = options.text.encode(errors="surrogateescape").decode(errors="replace")
-    tokens = tokenizer.tokenize(given, options.special)
-    if options.ids:
-        print(*(token.id for token in tokens))
-        return
-    parts = list(map(chips.plain, chips.whole_characters(tokens)))
-    if sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
-        parts = [f"\x1b[30;48;5;{n}m{part}\x1b[0m" for n, part in zip(cycle(BACKGROUNDS), parts)]
-    print(_one_line(f"{options.tokenizer}: {chips.counted(len(tokens), 'token')}"))
-    print("│".join(parts))
+    for name, tokenizer in tokenizers.items():
+        tokens = tokenizer.tokenize(given, options.special)
+        if options.ids:
+            print(*(token.id for token in tokens))
+        else:
+            print(f"{name}: {chips.counted(len(tokens), 'token')}")
+            print("│".join(_coloured(map(chips.plain, chips.whole_characters(tokens)))))
 
 
 def count(options: Options) -> None:
     """Compare how many tokens some tokenizers need for your files."""
-    inputs = Inputs(_report, options.encoding, options.field)
+    inputs = Inputs(_report, WAYS, options.encoding, options.field, options.whole)
     texts = list(map(StoredText, inputs.texts(options.files)))
     # One that was asked for by name must be had. Of the usual ones, any may be missing.
     asked = _loaded(options.tokenizer or [], options.pattern)
     table = compare_stored(asked or COMPARED, texts)
     if options.json:
-        print(json.dumps(table.reset_index(names="tokenizer").to_dict("records"), indent=2))
+        measured, blank = table.to_dict("index"), dict.fromkeys(table.columns)
+        rows = [
+            {"tokenizer": name, **measured.get(name, blank | {"error": notice(name)})}
+            for name in asked or COMPARED
+        ]
+        print(json.dumps(rows, indent=2))
     else:
         print(table.to_string())
 
@@ -97,7 +103,7 @@ def train(options: Options) -> None:
     _check_output(output, options)
 
     def texts() -> Iterator[str]:
-        inputs = Inputs(_report, options.encoding, options.field)
+        inputs = Inputs(_report, WAYS, options.encoding, options.field, options.whole)
         yield from inputs.texts(options.files, skip=output)
         if not inputs.characters:
             raise TokenlabError("There is no text to train on. Name files that are not empty.")
@@ -107,7 +113,7 @@ def train(options: Options) -> None:
     _report("Reading...")
     tokenizer = replace(trainer(texts(), **settings), name=output.stem)
     _check_output(output, options)  # training can take minutes
-    tokenizer.save(output)
+    tokenizer.save(output, overwrite=options.force)
     _report(f"Saved {tokenizer.vocab_size:,} entries to {output}.")
 
 
@@ -133,27 +139,31 @@ def fetch(options: Options) -> None:
 
 
 def grade(options: Options) -> None:
-    """Run learners' notebooks, with your rights, and write a CSV of the exercises passed."""
-    from tokenlab.course import grading, own_exercises, submissions  # they load nbclient
+    """Run learners' notebooks in a sandbox, and write a CSV of the exercises passed."""
+    from tokenlab.course import grading, own_exercises, runs, sandbox, submissions  # slow to load
 
     output, file = options.output, options.exercises
     if not 0 < options.timeout < float("inf"):
         raise TokenlabError("--timeout must be a positive number of seconds, such as 300.")
     if options.jobs < 1:
         raise TokenlabError("--jobs must be a positive number of notebooks, such as 2.")
+    if not options.no_sandbox:
+        sandbox.require()
+    limits = runs.Limits(options.timeout, fenced=not options.no_sandbox)
     own = file and grading.Assignment(file, [*own_exercises.read_exercises(file)])
-    with TemporaryDirectory(prefix="tokenlab-", ignore_cleanup_errors=True) as scratch:
+    private = {path.resolve() for path in (output, file) if path}
+    with _interrupted_by_signals(), TemporaryDirectory(prefix="tokenlab-") as scratch:
         found = submissions.notebooks(options.paths, Path(scratch), _report)
-        if output.resolve() in {path.resolve() for path in found.values()}:
+        if output.resolve() in {submission.path.resolve() for submission in found.values()}:
             raise TokenlabError(f"{output} is one of the files to grade. Choose another name.")
         if output.resolve().suffix.lower() != ".csv":
             raise TokenlabError(f"Cannot save as {output}. Name a .csv file.")
         if os.path.lexists(output) and not options.force:
             raise TokenlabError(f"{output} already exists. Choose another name, or add --force.")
-        paths = {_one_line(name): path for name, path in found.items()}
-        grades = dict.fromkeys(paths, grading.Grade("not graded"))
+        found = {_one_line(name): submission for name, submission in found.items()}
+        grades = dict.fromkeys(found, grading.Grade("not graded"))
         write_atomically(output, grading.as_csv(grades))
-        with closing(grading.grade_all(paths, options.timeout, own, options.jobs)) as rows:
+        with closing(grading.grade_all(found, limits, own, private, options.jobs)) as rows:
             for name, row in rows:
                 grades[name] = row
                 write_atomically(output, grading.as_csv(grades))  # so that Ctrl+C loses nothing
@@ -190,18 +200,19 @@ def parser() -> Parser:
     names = "a name, a Hugging Face repository or a file"
     encoding = "the encoding of any input that is not UTF-8, such as cp1252"
     pattern = "how a file of ranks splits text, such as cl100k, llama3 or llama4"
-    field = "the field or column that holds the text, in JSON Lines or CSV files"
+    field = "the field or column that holds the text, in JSON or CSV files"
+    whole = "take a file of records as it stands, with its labels and escapes"
 
     add = command(start)
     add("folder", metavar="DIR", nargs="?", default="work", type=checked_path, help="default: work")
-    add("--update", action="store_true", help="bring in newer lessons, and keep your answers")
+    add("--update", action="store_true", help="bring in newer lessons, with your work in them")
     add("--copy-only", action="store_true", help="do not open JupyterLab")
     add("--no-browser", action="store_true", help="print JupyterLab's address, and open no browser")
     add("--port", type=int, help="JupyterLab's port")
 
     add = command(show)
     add("text", metavar="TEXT", nargs="?", default="-", help="default: standard input")
-    add("-t", "--tokenizer", default="course", help=f"{names} (default: course)")
+    add("-t", "--tokenizer", action="append", help=f"{names}; repeatable (default: course)")
     add("--pattern", help=pattern)
     add("--ids", action="store_true", help="print only the IDs")
     add("--special", action="store_true", help="look for special tokens in the text")
@@ -213,6 +224,7 @@ def parser() -> Parser:
     add("--pattern", help=pattern)
     add("--json", action="store_true", help="print JSON in place of a table")
     add("--field", metavar="NAME", help=field)
+    add("--whole", action="store_true", help=whole)
     add("--encoding", help=encoding)
 
     add = command(train)
@@ -224,6 +236,7 @@ def parser() -> Parser:
     add("--special", metavar="TOKEN", dest="special_tokens", action="append", help="repeatable")
     add("--force", action="store_true", help="replace OUT if it exists")
     add("--field", metavar="NAME", help=field)
+    add("--whole", action="store_true", help=whole)
     add("--encoding", help=encoding)
 
     add = command(export)
@@ -247,6 +260,7 @@ def parser() -> Parser:
     add(
         "--exercises", metavar="FILE", type=checked_path, help="a Python file of your own exercises"
     )
+    add("--no-sandbox", action="store_true", help="run with your rights, as in a container")
     add("--force", action="store_true", help="replace OUTPUT if it exists")
     return main
 
@@ -295,6 +309,20 @@ def _loaded(names: Sequence[str], pattern: str | None) -> dict[str, Tokenizer]:
     return tokenizers
 
 
+@contextmanager
+def _interrupted_by_signals() -> Iterator[None]:
+    """Tidy up after `kill` or a closed terminal, as after Ctrl+C."""
+    endings = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
+    heeded = [number for number in endings if signal.getsignal(number) == signal.SIG_DFL]
+    for number in heeded:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in heeded:
+            signal.signal(number, signal.SIG_DFL)
+
+
 def _check_output(output: Path, options: Options) -> None:
     if output.is_dir() or not output.parent.is_dir() or output.suffix.lower() == ".tiktoken":
         raise TokenlabError(f"Cannot save as {output}. Name a .json file in a folder that exists.")
@@ -302,7 +330,13 @@ def _check_output(output: Path, options: Options) -> None:
         raise TokenlabError(f"{output} is one of the texts to train on. Choose another name.")
     if os.path.lexists(output) and not options.force:
         raise TokenlabError(f"{output} already exists. Choose another name, or add --force.")
-    check_writable(output)
+    TemporaryFile(dir=output.parent).close()  # fail now, and not after minutes of training
+
+
+def _coloured(parts: Iterable[str]) -> Iterable[str]:
+    if sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
+        return [f"\x1b[30;48;5;{n}m{part}\x1b[0m" for n, part in zip(cycle(BACKGROUNDS), parts)]
+    return parts
 
 
 def _one_line(message: str) -> str:

@@ -3,22 +3,20 @@
 import csv
 import io
 from collections import Counter, defaultdict
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from threading import Event
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from tokenlab.course import kernel
-from tokenlab.course.handouts import Cell, cells_of, exercises_of, fingerprint, handouts
-from tokenlab.course.kernel import record_verdicts
+from tokenlab.course.handouts import Cell, closest, fingerprint, handouts, read_notebook
 from tokenlab.course.practice import collected
+from tokenlab.course.runs import NO_DOWNLOAD, Limits, run
+from tokenlab.course.submissions import Submission, copy_files_beside
 from tokenlab.errors import TokenlabError
 
-__all__ = ["Grade", "as_csv", "exercises_of", "grade", "grade_all", "record_verdicts", "summary"]
-
-OUTCOMES = ["correct", "wrong", "not attempted", "not checked"]  # the best first
+OUTCOMES = ["correct", "wrong", "not attempted", "not checked"]
 BORROWED_CELLS = 4  # so many from a lesson, such as its imports, do not make a notebook its copy
 COLUMNS = ["file", "lesson", "status", "score", "out_of", "passed", "not_passed", "note"]
 COLUMNS += ["failed_cells", "wrong", "not_attempted", "not_checked"]
@@ -45,49 +43,64 @@ class Assignment(NamedTuple):
 
 
 def grade(
-    path: Path, seconds: float, own: Assignment | None = None, stop: Event | None = None
+    submission: Submission,
+    limits: Limits,
+    own: Assignment | None = None,
+    private: Collection[Path] = (),
 ) -> Grade:
-    """Run the notebook's cells for at most so long. An exercise passes if any check of it does."""
+    """Run the notebook's cells. Each exercise gets the last verdict that `check` gave it."""
+    if submission.fault:
+        return Grade("unreadable", f"Not run: {submission.fault}")
     try:
-        cells = cells_of(path)
+        cells = read_notebook(submission.path)["cells"]
     except TokenlabError as error:
         return Grade("unreadable", f"Not run: {error}")
 
-    code = [source for kind, source in cells if kind == "code"]
-    run = kernel.run(code, path, str(own.file.resolve()) if own else "", seconds, stop or Event())
-    checked = {name for name, *_ in run.verdicts}
-    lesson, *names = _handout(cells, checked) or [own.file.stem if own else ""]
+    code = [cell["source"] for cell in cells if cell["cell_type"] == "code"]
+    with TemporaryDirectory(prefix="tokenlab-", ignore_cleanup_errors=True) as scratch:
+        (work := Path(scratch, "work")).mkdir()
+        notes = [copy_files_beside(submission, "\n".join(code), work, private)]
+        ran = run(code, Path(scratch).resolve(), str(own.file.resolve()) if own else "", limits)
+    lesson, *names = _lesson_of(cells, {*ran.verdicts}) or [own.file.stem if own else ""]
     names += own.names if own else []
-    outcomes = dict.fromkeys(names, ("not checked", ""))
-    for name, outcome, diagnosis in run.verdicts:
-        if name in outcomes and outcome in OUTCOMES[: OUTCOMES.index(outcomes[name][0]) + 1]:
-            outcomes[name] = outcome, diagnosis
+    outcomes = {name: ran.verdicts.get(name, ("not checked", "")) for name in names}
     passed = [name for name in names if outcomes[name][0] == "correct"]
     not_passed = [name for name in names if name not in passed]
 
-    notes = [run.note]
-    if errors := [f"{cause} in code cell {number}" for number, cause in run.failures.items()]:
+    if errors := [f"{cause} in code cell {number}" for number, cause in ran.failures.items()]:
         notes.append(f"Errors: {', '.join(errors)}.")
+    if NO_DOWNLOAD in ran.failures.values():
+        notes.append("Run tokenlab fetch, and grade again.")
+    if ran.replaced_check and outcomes.keys() - ran.verdicts.keys():
+        notes.append(
+            f"Code cell {ran.replaced_check} gives the name check to something else, so later "
+            "exercises were not checked. Rename that, and grade again."
+        )
     if not lesson:
         notes.append("It matches no lesson.")
-    if others := sorted(checked - {*names, *collected("EXERCISES")}):
+    if others := sorted(ran.verdicts.keys() - {*names, *collected("EXERCISES")}):
         notes.append(f"Not counted without --exercises: {' '.join(others)}.")
     note = " ".join(filter(None, notes))
-    return Grade(run.status, note, lesson, passed, not_passed, len(errors), outcomes)
+    return Grade(ran.status, note, lesson, passed, not_passed, len(errors), outcomes)
 
 
 def grade_all(
-    paths: Mapping[str, Path], seconds: float, own: Assignment | None, jobs: int
+    found: Mapping[str, Submission],
+    limits: Limits,
+    own: Assignment | None,
+    private: Collection[Path],
+    jobs: int,
 ) -> Generator[tuple[str, Grade], None, None]:
-    """Yield each name with its grade as it is finished. To close this ends every kernel."""
-    stop, pool = Event(), ThreadPoolExecutor(jobs)
+    """Yield each name with its grade as it is finished. To close this ends every run."""
+    pool = ThreadPoolExecutor(jobs)
     try:
-        names = {pool.submit(grade, path, seconds, own, stop): name for name, path in paths.items()}
+        names = {pool.submit(grade, found[name], limits, own, private): name for name in found}
         for future in as_completed(names):
             name, row = names[future], future.result()
-            yield name, replace(row, note=row.note.replace(str(paths[name]), name))  # as in a ZIP
+            unpacked = str(found[name].path)  # from a ZIP
+            yield name, replace(row, note=row.note.replace(unpacked, name))
     finally:
-        stop.set()
+        limits.stop.set()
         pool.shutdown(cancel_futures=True)
 
 
@@ -122,9 +135,12 @@ def summary(grades: Iterable[Grade]) -> Iterator[str]:
                 yield f"    {times} of {counts['wrong']}: {diagnosis}"
 
 
-def _handout(cells: list[Cell], checked: set[str]) -> Sequence[str]:
+def _lesson_of(cells: list[Cell], checked: set[str]) -> Sequence[str]:
     """The lesson's name, then its exercises at the time. Files get renamed, so go by content."""
-    known, held = handouts(), {fingerprint(source) for _, source in cells}
-    likeness = {key: len(held & known[key]) + len(checked & {*key}) for key in known}
-    best = max(known, key=lambda key: (likeness[key], -len(key)))
-    return best if checked & {*best} or likeness[best] > BORROWED_CELLS else ()
+    versions = handouts()
+    best = closest(cells, versions)
+    if len(best.fingerprints & set(map(fingerprint, cells))) <= BORROWED_CELLS:
+        best = max(reversed(versions), key=lambda version: len(checked & {*version.exercises}))
+        if not checked & {*best.exercises}:
+            return ()
+    return [best.lesson, *best.exercises]

@@ -1,173 +1,103 @@
-"""Running a submission's code in a kernel of its own, and hearing what `check` says there.
+"""The process that runs one submission's cells. `runs.py` starts it, and watches it.
 
-The code runs with your rights. A kernel and a scratch folder are not a sandbox.
+It reads its job from standard input, and reports on standard output, a line of JSON at a time.
 """
 
-import asyncio
+import faulthandler
+import inspect
+import io
 import json
 import os
-import signal
 import sys
-import time
+import sysconfig
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
-from subprocess import DEVNULL
-from tempfile import TemporaryDirectory
-from threading import Event, Lock
-from typing import Any
 
-import psutil
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
-from nbclient import NotebookClient
-from nbclient.exceptions import DeadKernelError
-from nbformat.v4 import new_code_cell, new_notebook
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
 
 from tokenlab import course
-from tokenlab.course import exercises, own_exercises
+from tokenlab.course import exercises, own_exercises, sandbox
 from tokenlab.course.missing import SKIPPED, STORED
-from tokenlab.course.submissions import copy_files_beside
+from tokenlab.course.practice import OWN_EXERCISES
+from tokenlab.course.runs import NO_DOWNLOAD
 from tokenlab.errors import TokenlabError
 
-STARTING = Lock()  # two kernels that start together can pick the same port
+
+class Shell(InteractiveShell):
+    """Jupyter's own way of running a cell, with no screen and no terminal."""
+
+    def enable_gui(self, gui: str | None = None) -> None:
+        """`%matplotlib inline` calls this."""
+
+    def system(self, command: str) -> None:
+        self.system_raw(command)  # type: ignore[no-untyped-call]
 
 
-@dataclass
-class Run:
-    """What happened in the kernel."""
+class Printed(io.TextIOWrapper):
+    """Keeps nothing, since an endless loop that prints would fill the memory."""
 
-    status: str = "ran"
-    note: str = ""  # why files beside the notebook did not come with it
-    failures: dict[int, str] = field(default_factory=dict)  # by the number of the code cell
-    verdicts: list[tuple[str, str, str]] = field(default_factory=list)  # name, status, diagnosis
+    lacked_a_download = False
 
-
-def run(code: list[str], notebook: Path, own: str, seconds: float, stop: Event) -> Run:
-    """Run the cells for at most so long. `own` is the path of an instructor's exercises, or ""."""
-    with TemporaryDirectory(prefix="tokenlab-", ignore_cleanup_errors=True) as scratch:
-        log = Path(scratch, "verdicts")
-        with log.open("w+", encoding="utf-8", errors="replace") as file:
-            # Windows' usual loop cannot watch the kernel's sockets, and pyzmq warns of it.
-            with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-                result = runner.run(_run(code, log, notebook, own, seconds, stop))
-            for line in file:
-                with suppress(ValueError, TypeError):  # a crash can cut a line short
-                    name, status, diagnosis = map(str, json.loads(line))
-                    result.verdicts.append((name, status, diagnosis))
-    return result
+    def write(self, text: str) -> int:
+        self.lacked_a_download |= STORED in text or SKIPPED in text
+        return len(text)
 
 
-def record_verdicts(log: str) -> None:
-    """In the kernel: make `check` write each verdict to a file, which outlasts a crash."""
-    check = exercises.check
+def main(code: list[str], scratch: str, own: str, seconds: float, fenced: bool) -> None:
+    log = os.fdopen(os.dup(1), "w", encoding="utf-8")
+    faulthandler.dump_traceback_later(seconds + 60, exit=True)  # in case the grader is killed
 
-    def recorded(name: str, function: exercises.Function) -> exercises.Verdict:
-        verdict = check(name, function)
-        with Path(log).open("a", encoding="utf-8") as file:
-            print(json.dumps([name, verdict.status, verdict.diagnosis]), file=file)
+    def report(*event: object) -> None:
+        print(json.dumps(event), file=log, flush=True)
+
+    def check(name: str, function: exercises.Function) -> exercises.Verdict:
+        verdict = real_check(name, function)
+        report("verdict", name, verdict.status, verdict.diagnosis)
         return verdict
 
-    course.check = exercises.check = recorded
+    real_check, course.check, exercises.check = exercises.check, check, check
+    if own:
+        _prefer(own)
+    if fenced:
+        sandbox.enter(Path(scratch))
+    shell = Shell.instance(config=Config(HistoryManager={"enabled": False}))
+    for installer in "pip", "conda", "mamba", "micromamba", "uv":  # as in the recipe for Colab
+        shell.register_magic_function(lambda line: None, magic_name=installer)
+    # Only now, or a learner's random.py would be taken for Python's.
+    os.chdir(Path(scratch, "work"))
+    sys.path.insert(sys.path.index(sysconfig.get_path("purelib")), "")
+    sys.stdout = sys.stderr = printed = Printed(Path(os.devnull).open("wb"), "utf-8")  # noqa: SIM115
+    os.dup2(printed.fileno(), 1)
+    os.dup2(printed.fileno(), 2)
+
+    for number, source in enumerate(code, start=1):
+        report("started", number)
+        printed.lacked_a_download, was = False, shell.user_ns.get("check", check)
+        result = shell.run_cell(source, store_history=True)  # type: ignore[no-untyped-call]
+        if error := result.error_before_exec or result.error_in_exec:
+            report("failed", number, type(error).__name__)
+        elif printed.lacked_a_download:
+            report("failed", number, NO_DOWNLOAD)
+        if was is check and shell.user_ns.get("check", check) is not check:
+            report("replaced check", number)
+    report("finished")
+    os._exit(0)  # whatever threads it left
 
 
-def prefer(own: str) -> None:
-    """In the kernel: whatever `use_exercises` is given, let the instructor's file overrule it."""
-    use_exercises = own_exercises.use_exercises
+def _prefer(own: str) -> None:
+    """Whatever `use_exercises` is given, let the instructor's file overrule it."""
+    use_exercises, theirs = own_exercises.use_exercises, own_exercises.read_exercises(own)
+    for exercise in theirs.values():
+        inspect.getsource(exercise.solution)  # remembered for `solution`: the file is fenced off
 
     def use_both(path: str | os.PathLike[str]) -> None:
         with suppress(TokenlabError):  # it need not have been handed in
             use_exercises(path)
-        use_exercises(own)
+        OWN_EXERCISES.update(theirs)
 
     course.use_exercises = own_exercises.use_exercises = use_both
 
 
-class _Client(NotebookClient):
-    failures: dict[int, str]
-
-    def process_message(self, msg: dict[str, Any], cell: Any, cell_index: int) -> Any:
-        """Keep no output: an endless loop that prints would fill the memory."""
-        kind, content = msg["msg_type"], msg["content"]
-        if kind == "error":
-            self.failures[cell_index] = content["ename"]
-        elif kind == "stream" and (STORED in content["text"] or SKIPPED in content["text"]):
-            self.failures[cell_index] = "a missing download or library"
-        elif kind == "status":
-            return super().process_message(msg, cell, cell_index)
-
-
-async def _run(
-    code: list[str], log: Path, notebook: Path, own: str, seconds: float, stop: Event
-) -> Run:
-    module = f"__import__('importlib').import_module({__name__!r})"
-    setup = f"{module}.record_verdicts({str(log)!r})" + f"; {module}.prefer({own!r})" * bool(own)
-    cells = [new_code_cell(source) for source in [setup, *code]]
-    # With no folders to search for kernels, "python3" is the Python that is running now.
-    manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-    client = _Client(new_notebook(cells=cells), manager, allow_errors=True)
-    result = Run()
-    client.failures = result.failures
-    folder = log.with_name("work")
-    folder.mkdir()
-    # With a thread for each core in every kernel, NumPy would spend its time waiting.
-    environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ}
-    environment["IPYTHONDIR"] = str(log.with_name("ipython"))
-    number, group = 0, None
-
-    async def run_cells() -> None:
-        nonlocal number
-        for number in range(1, len(cells)):
-            await client.async_execute_cell(cells[number], number)
-
-    try:
-        try:
-            with STARTING:
-                quiet = {"stdout": DEVNULL, "stderr": DEVNULL}
-                await manager.start_kernel(cwd=folder, env=environment, **quiet)
-                group = getattr(manager.provisioner, "pgid", None)
-                await client.async_start_new_kernel_client()
-            await client.async_execute_cell(cells[0], 0)
-            if result.failures:
-                raise RuntimeError(result.failures[0])
-        except RuntimeError as error:
-            raise TokenlabError(
-                f"Cannot start a kernel ({error}). Check that lesson 00 runs with this Python."
-            ) from None
-        # Only now, or a learner's random.py could stop the kernel from starting.
-        result.note = copy_files_beside(notebook, folder)
-        running, deadline = asyncio.create_task(run_cells()), time.monotonic() + seconds
-        # nbclient turns being cancelled into an error, which asyncio prints unless it is read.
-        running.add_done_callback(lambda task: task.cancelled() or task.exception())
-        while not (running.done() or stop.is_set() or time.monotonic() > deadline):
-            await asyncio.wait([running], timeout=0.1)
-        if running.done():
-            running.result()
-            result.status = "ran with errors" if result.failures else "ran"
-        else:
-            result.status, result.failures[number] = "timed out", f"the {seconds:g}-second limit"
-    except DeadKernelError:
-        result.status, result.failures[number] = "crashed", "a crash"
-    finally:
-        for task in asyncio.all_tasks() - {asyncio.current_task()}:
-            task.cancel()
-        # End what the notebook started, even if the kernel died.
-        if sys.platform == "win32":
-            _kill_heirs_of("IPYTHONDIR", environment["IPYTHONDIR"])
-        elif group:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(group, signal.SIGKILL)
-        if manager.has_kernel:
-            await manager.shutdown_kernel(now=True)
-        if client.kc:
-            client.kc.stop_channels()
-    return result
-
-
-def _kill_heirs_of(variable: str, value: str) -> None:
-    """Windows has no process groups, but a kernel's descendants inherit its environment."""
-    for process in psutil.process_iter():
-        with suppress(psutil.Error, OSError):
-            if process.environ().get(variable) == value:
-                process.kill()
-                process.wait(5)
+if __name__ == "__main__":
+    main(*json.load(sys.stdin))
