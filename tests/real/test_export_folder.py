@@ -78,6 +78,7 @@ def test_a_token_that_it_has_can_take_both_jobs(tmp_path, capsys):
         ("out", ["<|end|>"], "Pass a string"),
         ("out", "<é>", "decode"),
         ("out.json", "<|end|>", "Only a folder"),
+        pytest.param("o" * 300, None, "Choose another name", id="a name too long"),
         ("out.txt", None, "Cannot tell a format"),
     ],
 )

@@ -58,9 +58,18 @@ def export(
     roles = {role: token for role, token in named.items() if token is not None}
     if not os.fspath(path):
         raise TokenlabError("The path is empty. Name a file or a folder to write.")
-    if os.fspath(path).endswith(("/", os.sep)) or _names_a_folder(target):
-        _write_folder(tokenizer, target, roles, overwrite)
-        return
+    try:
+        is_folder = os.fspath(path).endswith(("/", os.sep)) or _names_a_folder(target)
+        (_write_folder if is_folder else _write_file)(tokenizer, target, roles, overwrite)
+    except OSError as error:
+        raise TokenlabError(
+            f"Cannot export to {target}: {error.strerror or error}. Choose another name."
+        ) from None
+
+
+def _write_file(
+    tokenizer: BPETokenizer, target: Path, roles: dict[str, str], overwrite: bool
+) -> None:
     if target.suffix.lower() not in (".tiktoken", ".json"):
         raise TokenlabError(
             f"Cannot tell a format from {target}. End it in .tiktoken or .json, "
@@ -129,7 +138,7 @@ def _check_no_other_settings(path: Path, tokenizer: BPETokenizer) -> None:
 
 
 def _check_free(path: Path, overwrite: bool) -> None:
-    if os.path.exists(path) and not overwrite:  # noqa: PTH110 (Path.exists raises on long names)
+    if path.exists() and not overwrite:
         raise TokenlabError(
             f"{path} already exists. Choose another name, or pass overwrite=True or --force."
         )
