@@ -138,7 +138,7 @@ def test_a_file_is_downloaded_once(name, server, monkeypatch, capfd):
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
-        ("silence", "timed out"),
+        ("silence", "Timed out"),
         ("404", "answered 404"),
         ("cut off", "without sending complete message"),
         ("wrong hash", "wrong hash"),
@@ -188,8 +188,8 @@ def test_only_a_lessons_first_cell_waits_for_a_silent_host(server, tmp_path, mon
     cells = [cell.source for cell in stored_cells(lessons()[8])]
     loads = next(source for source in cells if source.startswith("bert = load"))
     first, replayed, again, own = run_cells(tmp_path, cells[0], loads, cells[0], 'load("my/own")')
-    assert "timed out" in text_of(first) and text_of(replayed).startswith(STORED)
-    assert "timed out" in text_of(again) and "timed out" in text_of(own)
+    assert "Timed out" in text_of(first) and text_of(replayed).startswith(STORED)
+    assert "Timed out" in text_of(again) and "Timed out" in text_of(own)
     assert len(server.requests) == 2 + 2 + 1
 
 

@@ -43,7 +43,7 @@ def test_a_lesson_runs_to_its_end(path, has, tmp_path, request):
 
     lacks = {*missing.NEEDS[path.name[:2]]} - {*has}
     files = [file.name for file in downloads() if file.needed_for in lacks]
-    listed = f"  {', '.join(files)}: TOKENLAB_OFFLINE is set. Unset it when you are online."
+    listed = "\n  ".join(["TOKENLAB_OFFLINE is set. Unset it when you are online.", *files])
     assert text_of(notice) == "\n".join([missing.NOTICE, listed, missing.ADVICE, ""])
     assert "tokenlab fetch" in text_of(notice) and text_of(calls) == "[]"
     assert all(text_of(verdict).startswith("✓ Correct") for verdict in outputs[-len(names) :])

@@ -42,7 +42,7 @@ NEEDS = {
 LIBRARIES = {lesson: ["transformers", "sentencepiece"] for lesson in ("16", "17", "18")}
 NO_LIBRARY = f"""{INSTALL_WORK} Then restart the kernel.
 Until then, the exercises work, and a cell that needs a library shows its stored result."""
-NOTICE = "This lesson could not download these files:"
+NOTICE = "This lesson could not download some files."
 ADVICE = """You can still go on to the end, and the exercises work. A cell that needs a missing
 file shows the result that is stored with the lesson, or leaves that tokenizer out. A widget
 that needs one stays a still picture.
@@ -75,7 +75,7 @@ def fetch_files(lesson: str) -> None:
         except VocabularyUnavailable as error:
             missing.setdefault(error.cause, []).append(file.name)
     if missing:
-        listed = [f"  {', '.join(names)}: {cause}" for cause, names in missing.items()]
+        listed = ["\n  ".join([cause, *names]) for cause, names in missing.items()]
         print(NOTICE, *listed, ADVICE, sep="\n", file=sys.stderr)
     if absent := [name for name in LIBRARIES.get(lesson, ()) if not find_spec(name)]:
         print(f"This lesson needs {' and '.join(absent)}.", NO_LIBRARY, file=sys.stderr)

@@ -181,15 +181,16 @@ def _explained(error: BaseException, url: str) -> str:
         remedy = (
             f"The repository is gated. Accept its terms at {page}, and use that account's {token}."
         )
-    elif _status(error) in (401, 403) and "/resolve/" in url:
+    elif _status(error) == 401:
         remedy = f"Check the name, and renew or remove any stale {token}."
     elif _status(error) in (403, 404):
-        remedy = "Check the name, and that your network does not block it."
+        remedy = "Check the name, your access, and that your network does not block it."
     elif isinstance(error, TokenlabError) or getattr(error, "errno", None):
         remedy = "TOKENLAB_CACHE_DIR and HF_HOME choose the folders, which must have room."
     elif is_offline():
         remedy = "Unset it when you are online."
-    return f"{' '.join(said.split()).rstrip('.'):.300}. {remedy}"
+    said = " ".join(said.split()).rstrip(".")
+    return f"{said[:1].upper()}{said[1:300]}. {remedy}"
 
 
 def _status(error: BaseException | None) -> int | None:

@@ -21,9 +21,9 @@ class Bar(tqdm):  # type: ignore[misc]
         from IPython.display import display
 
         super().__init__(**options, display=False)
-        self.output = display(self.container, display_id=True)
+        self.output = display(self.container, display_id=True)  # type: ignore[no-untyped-call]
         # After an interrupt, the traceback can keep the loop alive, so that it never closes this.
-        self.events = get_ipython().events
+        self.events = get_ipython().events  # type: ignore[union-attr]
         self.events.register("post_run_cell", self.close)
 
     def close(self, _result: object = None) -> None:

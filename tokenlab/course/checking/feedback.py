@@ -25,7 +25,8 @@ def feedback(
     slips = or_else(dict[str, str](), lambda: reading.slips(function, exercise.all_cases))
     failed = _smallest(trials, chosen=len(exercise.cases), named=False)
     if not isinstance(failed.answer, Stopped):
-        slips |= or_else({}, lambda: {"call": next(wrong_arguments(function, failed.case))})
+        call = or_else("", lambda: next(wrong_arguments(function, failed.case), ""))
+        slips |= {"call": call} if call else {}
     mistake = or_else("", lambda: _named(exercise, trials, {*slips})) if complete else ""
     trial = _smallest(trials, chosen=len(exercise.cases), named=bool(mistake))
     rows = _rows(exercise, names, trial)
@@ -39,9 +40,8 @@ def feedback(
         notes = [slip]
     else:
         habits = _habits(exercise, function, trials, trial) if complete else iter(())
-        notes = or_else([], lambda: [*islice(habits, 1)]) + _about_this_case(
-            exercise, trials, trial
-        )
+        notes = or_else(list[str](), lambda: [*islice(habits, 1)])
+        notes += _about_this_case(exercise, trials, trial)
     unsure = not mistake or (not slips and or_else(False, lambda: never_varies(trials)))
     if unsure and not isinstance(trial.answer, Stopped) and (steps := _steps(function, trial)):
         rows["Its variables, step by step"] = steps
