@@ -206,6 +206,18 @@ def test_the_capstone_keeps_its_choices_and_its_write_up(ship, update):
     assert find(cells, HEADING["source"]) < find(cells, "My thesis.")
 
 
+@pytest.mark.slow
+def test_old_versions_of_the_lessons_cells_do_not_break_its_new_ones(update):
+    cells = handed_out("cb6299e", 4)
+    for cell in cells:
+        cell.source += "\n# edited"
+    path = save(4, cells)
+    update()
+    code = [cell for cell in cells_of(path) if cell.cell_type == "code"]
+    ran = zip(sources(code), map(text_of, run_cells(".", *sources(code))), strict=True)
+    assert [s for s, shown in ran if "Traceback" in shown and "# edited" not in s] == []
+
+
 def test_an_answer_gets_the_import_that_the_lesson_no_longer_has(update):
     answer = "def my_join_wordpieces(pieces):\n    return list(pairwise(pieces))"
     path = save(8, work_on(handed_out("cb6299e", 8), "def my_join_wordpieces", answer))

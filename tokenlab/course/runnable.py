@@ -10,7 +10,7 @@ from tokenlab.course.practice import collected
 
 MAY_FAIL = "raises-exception"  # Jupyter's tag for a cell whose error does not stop Run All
 BROUGHT = "# Your code below uses this, from an earlier version of the lesson.\n{}"
-NOT_RUN = "# Kept as a Raw cell, which is not run, since the lesson no longer has {}.\n{}"
+NOT_RUN = "# Kept as a Raw cell, which is not run, since {}.\n{}"
 
 
 class Names(NamedTuple):
@@ -19,11 +19,11 @@ class Names(NamedTuple):
 
 
 def able_to_run(
-    merged: list[tuple[Cell, int | None]], old: list[Cell], placeless: list[int]
+    merged: list[tuple[Cell, int | None]], old: list[Cell], movable: list[int]
 ) -> list[Cell]:
     """Put above each of the learner's cells what it needs, or else set it aside as text.
 
-    Their cells come with their numbers in `old`. Those that are `placeless` may be moved.
+    Their cells come with their numbers in `old`. The `movable` ones have no place of their own.
     """
     cells, defined, done = list[Cell](), set[str](), set[int | None]()
     old_names = list(map(names_in, old))
@@ -35,7 +35,7 @@ def able_to_run(
             asked = re.findall(r"""\b(?:check|hint|solution)\(\s*["'](\w+)""", cell["source"])
             gone = [f"the exercise {name}" for name in sorted(dropped & {*asked})]
             if gone or (lacking and not checked_in(cell)):
-                cell = _as_text(cell, gone or lacking)
+                cell = as_text(cell, f"the lesson no longer has {(gone or lacking)[0]}")
             else:
                 tags = list(dict.fromkeys([*cell["metadata"].get("tags", []), MAY_FAIL]))
                 cell = code_cell("") | cell | {"metadata": cell["metadata"] | {"tags": tags}}
@@ -47,7 +47,7 @@ def able_to_run(
         j = max((j for j in range(i) if name in old_names[j].defined), default=None)
         if name in defined or j is None:
             return True
-        if j in placeless and j not in done:
+        if j in movable and j not in done:
             done.add(j)
             add(old[j], j)
         elif definition := _definition(name, old[j]):
@@ -64,6 +64,11 @@ def able_to_run(
 def code_cell(source: str) -> Cell:
     blank: Cell = {"id": "", "metadata": {}, "outputs": [], "execution_count": None}
     return {"cell_type": "code", "source": source, **blank}
+
+
+def as_text(cell: Cell, why: str) -> Cell:
+    source = NOT_RUN.format(why, cell["source"])
+    return {"cell_type": "raw", "id": cell["id"], "metadata": cell["metadata"], "source": source}
 
 
 def checked_in(cell: Cell) -> set[str]:
@@ -107,8 +112,3 @@ def _definition(name: str, cell: Cell) -> str:
             if step.names:
                 return ast.unparse(step)
     return ""
-
-
-def _as_text(cell: Cell, lacking: list[str]) -> Cell:
-    source = NOT_RUN.format(" or ".join(lacking), cell["source"])
-    return {"cell_type": "raw", "id": cell["id"], "metadata": cell["metadata"], "source": source}

@@ -18,7 +18,14 @@ from tokenlab.course.handouts import (
     read_notebook,
     recorded,
 )
-from tokenlab.course.runnable import able_to_run, checked_in, choices_in, code_cell, names_in
+from tokenlab.course.runnable import (
+    able_to_run,
+    as_text,
+    checked_in,
+    choices_in,
+    code_cell,
+    names_in,
+)
 from tokenlab.support.files import write_atomically
 
 KEPT = ".before-update"
@@ -80,16 +87,22 @@ def _merged(old: list[Cell], base: Handout, new: list[Cell]) -> list[Cell]:
             elif _stands_for(old[i], cell, base):
                 merged.append((old[i] | {"id": cell["id"]}, i))
                 unchecked = checked_in(cell) - checked
-            elif _has_only_values(old[i]):  # both have changed it, and their choices come last
+            elif _learners_names(old[i]) or cell["cell_type"] != "code":  # both have changed it
                 merged += [(_with_their_choices(cell, old[i]), None), (old[i], i)]
-            else:  # the rest of the lesson needs today's imports and functions
-                merged += [(old[i], i), (cell, None)]
+            else:  # theirs goes first, since the rest of the lesson builds on ours
+                merged += [(_harmless(old[i], cell, new[:k]), i), (cell, None)]
         merged += [(code_cell(f'check("{name}", my_{name})'), None) for name in unchecked]
         if not places[k]:
             merged.append((cell, None))
-    placeless = [i for i in places[None] if old[i]["source"] != HEADING["source"]]
-    merged += [(HEADING, None), *((old[i], i) for i in placeless)]
-    cells = able_to_run(merged, old, placeless)
+    merged.append((HEADING, None))
+    movable = []
+    for i in (i for i in places[None] if old[i]["source"] != HEADING["source"]):
+        if old[i]["id"] in base.ids and old[i]["cell_type"] == "code" and not checked_in(old[i]):
+            merged.append((as_text(old[i], "it is from a part of the lesson that is gone"), i))
+        else:
+            merged.append((old[i], i))
+            movable.append(i)
+    cells = able_to_run(merged, old, movable)
     return _with_unique_ids(cells[:-1] if cells[-1] is HEADING else cells)
 
 
@@ -159,9 +172,10 @@ def _stands_for(theirs: Cell, ours: Cell, base: Handout) -> bool:
     return is_answered or fingerprint(ours) in base.fingerprints
 
 
-def _has_only_values(cell: Cell) -> bool:
-    defines = re.search(r"(?m)^(import|from|def|class) ", cell["source"])
-    return cell["cell_type"] != "code" or bool(_learners_names(cell)) or not defines
+def _harmless(theirs: Cell, ours: Cell, above: list[Cell]) -> Cell:
+    changed = names_in(theirs).defined - names_in(ours).defined
+    clashes = sorted(name for cell in above for name in names_in(cell).defined & changed)
+    return as_text(theirs, f"it would replace the lesson's {clashes[0]}") if clashes else theirs
 
 
 def _with_their_choices(ours: Cell, theirs: Cell) -> Cell:
