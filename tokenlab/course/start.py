@@ -76,15 +76,15 @@ def lab_arguments(folder: Path) -> list[str]:
 
 
 def keep_still_pictures(model: dict[str, Any], **_: object) -> None:
-    """Drop each live widget from a notebook that is being saved, if it has a still picture.
+    """Drop each live widget from a notebook that is being saved, and keep its still picture.
 
     Without its kernel, a live one says "model not found" and hides the picture.
     """
-    if model["type"] == "notebook":
-        for cell in model["content"]["cells"]:
-            for output in cell.get("outputs", []):
-                if "text/html" in output.get("data", {}):
-                    output["data"].pop(WIDGET_VIEW, None)
+    for cell in model["content"]["cells"] if model["type"] == "notebook" else []:
+        for output in list(cell.get("outputs", [])):
+            output.get("data", {}).pop(WIDGET_VIEW, None)
+            if output.get("data") == {}:  # where a progress bar was
+                cell["outputs"].remove(output)
 
 
 def open_lab(folder: Path, options: Sequence[str] = ()) -> None:
