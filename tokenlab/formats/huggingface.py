@@ -240,7 +240,7 @@ def _added_tokens(document: Json, vocab: Mapping[str, int]) -> AddedTokens:
     tokens: dict[str, AddedToken] = {}
     new = len(vocab)
     for fields in document.get("added_tokens") or []:
-        token = AddedToken(**{name: fields[name] for name in AddedToken._fields if name in fields})
+        token = AddedToken(**{k: v for k, v in fields.items() if k in AddedToken.__annotations__})
         if token.content in tokens:
             tokens[token.content] = token._replace(id=tokens[token.content].id)
         elif token.content:
