@@ -10,7 +10,7 @@ from tokenlab.support.added import AddedToken, AddedTokens
 from tokenlab.support.origin import Origin
 from tokenlab.support.progress import collector_paused
 
-_IN_UTF8 = [*range(0xC0), *range(0xC2, 0xF5)]  # no text has any of the other 13 bytes
+_NOT_IN_UTF8 = {0xC0, 0xC1, *range(0xF5, 256)}  # no text has these bytes
 
 
 class RankTable(Origin):
@@ -54,7 +54,8 @@ def read_table(table: str) -> dict[bytes, int]:
 
 def check_bytes(ids: Mapping[bytes, int]) -> None:
     """Refuse a table that could not start every text."""
-    if missing := [value for value in _IN_UTF8 if bytes([value]) not in ids]:
+    missing = [value for value in range(256) if bytes([value]) not in ids]
+    if not _NOT_IN_UTF8.issuperset(missing):
         raise TokenlabError(f"It lacks {len(missing)} of the 256 bytes, such as {missing[0]}.")
 
 
