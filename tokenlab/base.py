@@ -77,7 +77,7 @@ class Tokenizer(ABC):
 
     def join(self, pieces: Iterable[bytes]) -> bytes:
         """Put pieces back together."""
-        return self.origin.restore_spaces(b"".join(pieces))
+        return self.origin.join(pieces)
 
     @abstractmethod
     def pieces(self) -> Sequence[bytes]:

@@ -151,6 +151,33 @@ def test_a_trained_model_as_a_tokenizer_json(spelling, title, awkward, write_jso
     assert_like_tokenizers(write_json(document), [sample(), *awkward, *SPACES, *MARKERS])
 
 
+@pytest.mark.parametrize("scheme", ["always", "first", "never"])
+@pytest.mark.parametrize("order", ["MBF", "BMF", "RMBF"])
+def test_a_metaspace_decoder(scheme, order, awkward, write_json):
+    document = as_document(trained(), "metaspace")
+    steps = dict(zip("RBF", document["decoder"]["decoders"], strict=False))
+    steps["M"] = {"type": "Metaspace", "replacement": "▁", "prepend_scheme": scheme}
+    document["decoder"]["decoders"] = [steps[letter] for letter in order]
+    texts = [" " * n + "the end" for n in range(10)] + awkward[:300]
+    assert_like_tokenizers(path := write_json(document), texts)
+    tok = load(path)
+    assert tok.tokenize("    the")[0].piece.startswith(b"  ")
+    for ids in map(tok.encode, texts):
+        assert "".join(decode_stream(tok, ids)) == tok.decode(ids)
+
+
+@pytest.mark.parametrize("scheme", ["always", "never"])
+def test_a_metaspace_decoder_after_unigram(scheme, write_json):
+    metaspace = {"type": "Metaspace", "replacement": "▁", "split": False}
+    vocab = [[entry, -1.0] for entry in ["<unk>", "▁", "▁▁▁", "▁a▁b", "a", "b"]]
+    document = {
+        "pre_tokenizer": metaspace | {"prepend_scheme": "always"},
+        "decoder": metaspace | {"prepend_scheme": scheme},
+        "model": {"type": "Unigram", "vocab": vocab, "unk_id": 0},
+    }
+    assert_like_tokenizers(write_json(document), ["", "a", "   b", "a b", "b   a b"])
+
+
 def test_a_tab_can_take_the_place_of_its_byte(awkward, write_json):
     document = as_document(trained(), "split")
     vocab = document["model"]["vocab"]

@@ -1,6 +1,6 @@
 """Reading a Hugging Face tokenizer.json. See docs/real-tokenizers.md."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
@@ -43,7 +43,11 @@ class TokenizerJson(Origin):
             chunks = list(chain.from_iterable(map(step, chunks)))
         return chunks
 
-    def restore_spaces(self, data: bytes) -> bytes:
+    def join(self, pieces: Iterable[bytes]) -> bytes:
+        for step in self.steps("decoder")[:1]:
+            if step["type"] == "Metaspace":
+                return _as_metaspace_decodes(pieces, step, step["replacement"].encode())
+        data = b"".join(pieces)
         for step in self.steps("pre_tokenizer"):
             if step["type"] == "Metaspace":
                 data = data.replace(step["replacement"].encode(), b" ")
@@ -73,23 +77,39 @@ class FallbackJson(ByteFallback, TokenizerJson):
     def split(self, text: str) -> list[str]:
         return [word for chunk in super().split(text) for word in self.words(chunk)]
 
-    def restore_spaces(self, data: bytes) -> bytes:
-        return data.removeprefix(b" ") if self._strips_a_space else data
+    def join(self, pieces: Iterable[bytes]) -> bytes:
+        metaspace, strips = self._decoding
+        data = _as_metaspace_decodes(pieces, metaspace, b" ") if metaspace else b"".join(pieces)
+        return data.removeprefix(b" ") if strips else data
 
     @cached_property
-    def _strips_a_space(self) -> bool:
+    def _decoding(self) -> tuple[Json | None, bool]:
+        """The Metaspace that turns each ▁ into a space, if any, and whether one is stripped."""
         if not self.document.get("decoder"):
-            return self.split(self.normalize("a"))[0].startswith(MARK)
-        strips, fused = False, False
+            return None, self.split(self.normalize("a"))[0].startswith(MARK)
+        metaspace, strips, earlier = None, False, set[str]()
+        strip = {"type": "Strip", "content": " ", "start": 1, "stop": 0}
         for step in self.steps("decoder"):
-            if step["type"] == "Metaspace" and step["replacement"] == MARK:
-                strips = components.prepend_scheme(step) != "never"
-            elif fused and step == {"type": "Strip", "content": " ", "start": 1, "stop": 0}:
+            is_metaspace = step["type"] == "Metaspace" and step["replacement"] == MARK
+            if is_metaspace and earlier & {"Replace", "Metaspace"}:
+                continue  # no ▁ is left for it
+            if is_metaspace and "Fuse" not in earlier:
+                metaspace = step
+            elif step == strip and "Fuse" in earlier:
                 strips = True
             elif step not in USUAL_DECODERS:
                 raise Unsupported(f"the decoder {step['type']} with these settings")
-            fused = fused or step["type"] == "Fuse"
-        return strips
+            earlier.add(step["type"])
+        return metaspace, strips
+
+
+def _as_metaspace_decodes(pieces: Iterable[bytes], metaspace: Json, mark: bytes) -> bytes:
+    """Where it would have added a mark, it drops every mark in the first token."""
+    rest = iter(pieces)
+    first = next(rest, b"")
+    if components.prepend_scheme(metaspace) != "never":
+        first = first.replace(mark, b"")
+    return b"".join([first, *rest]).replace(mark, b" ")
 
 
 @faults_named("tokenizers")

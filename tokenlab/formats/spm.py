@@ -1,7 +1,7 @@
 """Reading a SentencePiece .model file of BPE with byte fallback. See docs/real-tokenizers.md."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -67,8 +67,8 @@ class SentencePieceModel(ByteFallback):
             ids += self.symbols(passing[id]) if id in passing else [id]
         return tuple(ids)
 
-    def restore_spaces(self, data: bytes) -> bytes:
-        return data.removeprefix(b" ") if self.dummy_prefix else data
+    def join(self, pieces: Iterable[bytes]) -> bytes:
+        return b"".join(pieces).removeprefix(b" " if self.dummy_prefix else b"")
 
     def truncate(self, merges: int) -> Self:
         smaller = super().truncate(merges)

@@ -1,6 +1,6 @@
 """What a tokenizer that was trained elsewhere brings with it: its own IDs, and its own stages."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -47,9 +47,9 @@ class Origin:
     def split(self, text: str) -> list[str]:
         return [text] if text else []
 
-    def restore_spaces(self, data: bytes) -> bytes:
-        """Undo whatever `split` wrote in place of spaces."""
-        return data
+    def join(self, pieces: Iterable[bytes]) -> bytes:
+        """Put pieces together, and undo whatever `split` wrote in place of spaces."""
+        return b"".join(pieces)
 
     def pieces(self) -> list[bytes]:
         return sorted(self.ids, key=self.ids.__getitem__)
