@@ -35,6 +35,7 @@ from tokenlab.measure import stored_text
 from tokenlab.sources.bundled import sample
 from tokenlab.split import PATTERNS, split
 from tokenlab.support import progress
+from tokenlab.support.stand_ins import with_stand_ins
 from tokenlab.support.added import any_of
 
 repetitive = st.text("aaab é", max_size=80)
@@ -75,6 +76,7 @@ def test_a_rank_that_tiktoken_cannot_hold_is_refused():
     | st.text()
 )
 def test_splitting_by_stretches_equals_the_pattern(name, text):
+    text = with_stand_ins(text)  # on characters newer than Unicode 16, `regex` is no reference
     for size in 1, 5:
         chunks = [regex.findall(PATTERNS[name], part) for part in stretches(text, size)]
         assert list(chain(*chunks)) == regex.findall(PATTERNS[name], text)
@@ -146,6 +148,7 @@ def test_quick_work_in_a_notebook_shows_nothing_and_loads_no_widgets(tmp_path, m
     work = """import sys
 from tokenlab import BPETokenizer
 from tokenlab.support import progress
+from tokenlab.support.stand_ins import with_stand_ins
 progress.PATIENCE = 600
 BPETokenizer.train("ripe berries", 260).encode("ripe berries " * 10_000)
 "ipywidgets" in sys.modules"""

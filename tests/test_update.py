@@ -182,7 +182,7 @@ def test_a_lesson_that_was_rewritten_wholesale(release, ship, update, monkeypatc
         "My note",
         new[2],
     ]
-    below = {cell.source.removeprefix("# Kept"): cell for cell in carried[heading + 1 :]}
+    below = {cell.source: cell for cell in carried[heading + 1 :]}
     assert sorted(cell.cell_type for cell in below.values()) == ["code", "raw", "raw"]
     assert all(any(mine in source for source in below) for mine in (dropped, moved, "print(ids)"))
     shown = results(path)

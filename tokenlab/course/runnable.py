@@ -10,7 +10,7 @@ from tokenlab.course.practice import collected
 
 MAY_FAIL = "raises-exception"  # Jupyter's tag for a cell whose error does not stop Run All
 BROUGHT = "# Your code below uses this, from an earlier version of the lesson.\n{}"
-NOT_RUN = "# Kept as a Raw cell, which is not run, since {}.\n{}"
+NOT_RUN = "# Not run (a Raw cell): {}.\n{}"
 
 
 class Names(NamedTuple):

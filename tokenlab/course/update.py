@@ -98,7 +98,7 @@ def _merged(old: list[Cell], base: Handout, new: list[Cell]) -> list[Cell]:
     movable = []
     for i in (i for i in places[None] if old[i]["source"] != HEADING["source"]):
         if old[i]["id"] in base.ids and old[i]["cell_type"] == "code" and not checked_in(old[i]):
-            merged.append((as_text(old[i], "it is from a part of the lesson that is gone"), i))
+            merged.append((as_text(old[i], "its part of the lesson is gone"), i))
         else:
             merged.append((old[i], i))
             movable.append(i)

@@ -40,6 +40,10 @@ class Upload(Pictured, w.HBox):  # type: ignore[misc]
         if into is not None:
             into.observe(lambda _: self.status.set_trait("value", invitation), "value")
 
+    @property
+    def text(self) -> str:
+        return "\n".join(self.texts)
+
     def _take_file(self, _: object) -> None:
         self.fields.options, self.fields.layout.display = [], "none"
         self._read(Inputs(print, WAYS))
@@ -54,12 +58,12 @@ class Upload(Pictured, w.HBox):  # type: ignore[misc]
             try:
                 self.texts, self.name = self._texts_of(file, inputs), file["name"]
             except TokenlabError as error:
-                self.status.value = box(code(f"{file['name']} was not used. {error}"), RED)
+                self.status.value = box(code(f"The file was not used. {error}"), RED)
                 if isinstance(error, FieldNeeded) and not self.fields.options:
                     self._offer(error.fields)
                 return
             if self.into is not None:
-                self.into.value = "\n".join(self.texts)
+                self.into.value = self.text
             self.status.value = note(f"Read {inputs.characters:,} characters from {self.name}.")
 
     def _offer(self, fields: list[str]) -> None:
