@@ -10,7 +10,7 @@ from sphinx.errors import SphinxError
 
 CONTENTS = {
     "Lessons": ["notebooks/*"],
-    "Reference": ["docs/*", "data/*"],
+    "Reference": ["docs/*", "data/*", "CHANGELOG*"],
     "Contributing": ["CONTRIBUTING*"],
 }
 # Headings that would not tell a reader why the glossary sent them there.
@@ -19,7 +19,7 @@ OFF_TOPIC = re.compile(r"\d\d · |Exercise \d|What you learned")
 project = html_title = "tokenlab"
 extensions = ["myst_nb"]
 root_doc = "README"
-include_patterns = ["README.md", "CONTRIBUTING.md", "docs/*.md", "data/*.md", "notebooks/*.ipynb"]
+include_patterns = ["*.md", "docs/*.md", "data/*.md", "notebooks/*.ipynb"]
 exclude_patterns = [".*", "build", "work"]
 
 nb_execution_mode = "off"
