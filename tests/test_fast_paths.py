@@ -35,8 +35,8 @@ from tokenlab.measure import stored_text
 from tokenlab.sources.bundled import sample
 from tokenlab.split import PATTERNS, split
 from tokenlab.support import progress
-from tokenlab.support.stand_ins import with_stand_ins
 from tokenlab.support.added import any_of
+from tokenlab.support.stand_ins import with_stand_ins
 
 repetitive = st.text("aaab é", max_size=80)
 named = pytest.mark.parametrize("name", PATTERNS)

@@ -216,7 +216,7 @@ def test_a_learners_files_come_along_and_nobody_elses(given):
 
 def test_from_a_shared_folder_come_only_the_files_that_a_notebook_names():
     listing = "import os; assert sorted(os.listdir()) == ['mine.txt', 'texts', 'tools.py']"
-    submit("a.ipynb", listing, "import tools", "'grades.csv', 'b.ipynb', 'b.zip'")
+    submit("a.ipynb", listing, "import math, tools", "'grades.csv', 'b.ipynb', 'b.zip'")
     Path("texts").mkdir()
     for name in "mine.txt", "texts/a", "tools.py", "marks.xlsx", "not-mine.txt", "b.ipynb", "b.zip":
         Path(name).touch()

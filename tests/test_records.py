@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 
 import pandas as pd
 import pytest
@@ -52,7 +53,7 @@ def test_one_column_has_no_separator(separator):
 @given(st.lists(st.text('ab ,;"\n\t|{').filter(str.strip)), st.sampled_from(",;\t|"))
 def test_any_texts_come_back(texts, separator):
     saved = table([["n", "text"], *enumerate(texts)], separator)
-    could_be_rows = [[line.count("\t") for line in f"n\t{text}".split("\n")] for text in texts]
+    could_be_rows = [[line.count("\t") for line in re.split("\n+", f"n\t{text}")] for text in texts]
     if separator == "\t" and any(len(tabs) > 1 and {*tabs} == {1} for tabs in could_be_rows):
         with pytest.raises(TokenlabError, match="several rows"):
             read(saved)
@@ -103,6 +104,15 @@ def test_a_list_of_strings_is_records_with_one_field():
     assert field_names(json.dumps(TEXTS), "a.json") == ["text"]
 
 
+@pytest.mark.parametrize("above", ["Survey,\nDate:,2026-01-01", "Report,2026"])
+def test_a_title_may_fill_two_cells_and_joined_files_repeat_their_header(above):
+    assert read(f"{above}\nid,text\n1,a\n\ufeffid,text\n2,b") == ["a", "b"]
+
+
+def test_half_of_a_character_is_read_as_encode_reads_it():
+    assert read('{"text": "a \\ud83d"}', "a.jsonl") == ["a \ufffd"]
+
+
 def test_an_empty_text_is_no_fault():
     assert read('{"text": null}\n{"text": ""}', "a.jsonl") == ["", ""]
     assert read("id,text\n1,\n") == [""]
@@ -132,6 +142,11 @@ def test_other_files_hold_no_records(name, text, field):
         ("a.csv", "id,body\n1,a", "no field named 'text'"),
         ("a.csv", "body,type\nhello,text\nbye,post", "Line 2 .* header or a record"),
         ("a.csv", "Text\n\nid,text\n1,plums", "Line 3 .* header or a record"),
+        ("a.csv", "id,body,type\n\n1,hi,text\n\n2,bye,post", "Line 3 .* header or a record"),
+        ("a.tsv", 'text\n"Great\nok\n\nfine 5"', "several rows"),
+        ("a.json", pd.DataFrame(RECORDS)[1:].to_json(), "inside one object"),
+        ("a.json", pd.DataFrame(RECORDS).to_json(orient="index"), "inside one object"),
+        ("a.json", json.dumps({"text": "Blog", "data": {"posts": RECORDS}}), "inside one object"),
         ("a.csv", "text,text\na,b", "several columns"),
         ("a.csv", "id,text\n1,a\n2,ripe, red", "line 3.*3 cells.*quotation marks"),
         ("a.csv", "id,text\n1,a\nripe and red", "line 3.*1 cells"),

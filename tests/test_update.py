@@ -14,9 +14,10 @@ from lesson_runs import run_cells, text_of
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from tokenlab import cli
-from tokenlab.course import solution, start
+from tokenlab.course import handouts, solution, start
 from tokenlab.course.handouts import handout_of
-from tokenlab.course.update import HEADING, updated
+from tokenlab.course.places import HEADING
+from tokenlab.course.update import updated
 from tokenlab.sources.bundled import lessons
 
 RELEASED = Path(__file__).parent / "released"
@@ -200,10 +201,45 @@ def test_the_capstone_keeps_its_choices_and_its_write_up(ship, update):
     update()
     cells = cells_of(path)
     assert results(path) == "THESIS.TXT\n"
-    assert (
-        'my_text = "thesis.txt"\n\ndocuments =' in cells[find(cells, "print(shouted)") - 1].source
-    )
+    assert sum("my_text =" in source for source in sources(cells)) == 1
     assert find(cells, HEADING["source"]) < find(cells, "My thesis.")
+
+
+def test_a_choice_goes_wherever_the_lesson_now_asks_for_it(ship, update):
+    cells = work_on(handed_out("f75a148", 15), "my_size =", lambda s: s.replace("4096", "2000"))
+    path, new = save(15, cells), handed_out("f75a148", 15)
+    del new[find(new, "my_size =")]
+    ship(15, work_on(new, "my_special_tokens =", lambda source: f"{source}\nmy_size = 512"))
+    update()
+    assert sources(cells_of(path)) == [s.replace("size = 512", "size = 2000") for s in sources(new)]
+
+
+def test_an_answer_keeps_its_parts_in_order_when_its_exercise_moves(ship, update):
+    wrong, right = (ANSWER.replace("# 好", f"+ {extra}") for extra in ("1", "ZERO"))
+    cells = work_on(handed_out("f75a148", 0), CHECK, CHECK, above=[wrong])
+    work_on(cells, 'check("first_tokens"', str, below=["ZERO = 0"])
+    path = save(0, [new_code_cell("%pip install x"), *cells, new_code_cell(f"{right}\n{CHECK}")])
+    new = handed_out("f75a148", 0)
+    stub = new.pop(find(new, CHECK)).source.replace("Your code here", "Over to you")
+    ship(0, [new_markdown_cell("# New"), *new[1:], stub])
+    update()
+    carried = sources(cells_of(path))
+    assert carried[0] == "%pip install x" and stub not in carried
+    assert carried[-3:] == [wrong, CHECK, f"{right}\n{CHECK}"]
+
+
+def test_a_cell_that_both_changed_stays_put_through_another_release(ship, update, monkeypatch):
+    def release(title):
+        cells = work_on(handed_out("f75a148", 0), "ids = tok", lambda source: source + "  # new")
+        ship(0, work_on(cells, "# 00", title))
+        update()
+        on_record = [*handouts.recorded(), handout_of(start.lessons()[0])]
+        monkeypatch.setattr(handouts, "recorded", lambda: on_record)
+        return sources(cells_of(path))
+
+    path = save(0, work_on(handed_out("f75a148", 0), "ids = tok", "ids = tok.encode('plum')"))
+    assert release("# Second")[1:] == release("# Third")[1:]
+    assert sources(cells_of(path))[5] == "ids = tok.encode('plum')"
 
 
 @pytest.mark.slow

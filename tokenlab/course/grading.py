@@ -10,7 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from tokenlab.course.handouts import Cell, closest, fingerprint, handouts, read_notebook
+from tokenlab.course.cells import Cell
+from tokenlab.course.handouts import closest, fingerprint, handouts, read_notebook
 from tokenlab.course.practice import collected
 from tokenlab.course.runs import NO_DOWNLOAD, Limits, run
 from tokenlab.course.submissions import Submission, copy_files_beside

@@ -3,18 +3,17 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate
 from operator import xor
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tokenlab.course.cells import Cell, choices_in, with_choices
 from tokenlab.errors import TokenlabError
 from tokenlab.sources.bundled import lessons
 from tokenlab.sources.text import read_text
-
-Cell = dict[str, Any]  # as in the file, but with its source as one string
 
 # For each lesson, a line for each version: the cells that came or went since the version before.
 RECORD = Path(__file__).with_suffix(".json")
@@ -25,11 +24,15 @@ class Handout(NamedTuple):
 
     lesson: str
     exercises: Sequence[str]
-    cells: frozenset[str]  # each as id:fingerprint
+    cells: frozenset[str]  # each as id:fingerprint, and then :outline if it holds choices
 
     @property
     def fingerprints(self) -> set[str]:
-        return {cell.partition(":")[2] for cell in self.cells}
+        return {cell.split(":")[1] for cell in self.cells}
+
+    @property
+    def outlines(self) -> set[str]:
+        return {cell.split(":")[-1] for cell in self.cells}
 
     @property
     def ids(self) -> set[str]:
@@ -64,11 +67,16 @@ def fingerprint(cell: Cell) -> str:
     return hashlib.sha256(cell["source"].strip().replace("\r\n", "\n").encode()).hexdigest()[:8]
 
 
+def outline(cell: Cell) -> str:
+    """The fingerprint of a cell, whatever has been chosen in it."""
+    return fingerprint(with_choices(cell, {name: name for name in choices_in(cell)}))
+
+
 def handout_of(lesson: Path) -> Handout:
     """What the record keeps of a lesson's file."""
     cells = read_notebook(lesson)["cells"]
     code = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "code")
-    marks = frozenset(f"{cell['id']}:{fingerprint(cell)}" for cell in cells)
+    marks = frozenset(":".join(dict.fromkeys([c["id"], fingerprint(c), outline(c)])) for c in cells)
     return Handout(lesson.stem, re.findall(r'(?m)^check\("(\w+)"', code), marks)
 
 
@@ -88,7 +96,10 @@ def handouts() -> list[Handout]:
     return [*recorded(), *map(handout_of, lessons())]
 
 
-def closest(cells: Iterable[Cell], versions: Sequence[Handout]) -> Handout:
+def closest(cells: Sequence[Cell], versions: Sequence[Handout]) -> Handout:
     """The version that has most of these cells, then fewest others, and then the newest."""
-    held = set(map(fingerprint, cells))
-    return max(reversed(versions), key=lambda v: (len(held & v.fingerprints), -len(v.cells)))
+    exact, outlines = set(map(fingerprint, cells)), set(map(outline, cells))
+    return max(
+        reversed(versions),
+        key=lambda v: (len(outlines & v.outlines), len(exact & v.fingerprints), -len(v.cells)),
+    )

@@ -103,10 +103,11 @@ def _files_beside(submission: Submission, code: str) -> Iterator[Path]:
     top = submission.path.parent
 
     def is_theirs(path: Path) -> bool:
-        name = re.escape(path.name)
-        if path.suffix == ".py":
-            name += rf"|(?<=import ){re.escape(path.stem)}|(?<=from ){re.escape(path.stem)}"
-        is_named = path.parent != top or re.search(rf"(?<![\w.-])({name})(?![\w.-])", code)
+        name, lines = path.name, code
+        if path.suffix == ".py" and name not in code:
+            name, lines = path.stem, "\n".join(re.findall(r".*\bimport\b.*", code))
+        named = rf"(?<![\w.-]){re.escape(name)}(?![\w.-])"
+        is_named = path.parent != top or re.search(named, lines)
         stays_inside = path.resolve().is_relative_to(top.resolve()) and path.name[0] != "."
         return stays_inside and bool(submission.has_own_folder or is_named)
 

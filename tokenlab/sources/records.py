@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from tokenlab.errors import TokenlabError
+from tokenlab.support.checks import checked_text
 
 STANDARD_INPUT = "Standard input"
 JSON_LINES, TABLES = (".jsonl", ".ndjson"), (".csv", ".tsv")
@@ -80,13 +81,23 @@ def _json_records(text: str, name: str, ending: str, field: str | None) -> Itera
         return None
     if isinstance(first, list) and not second:
         return iter(first) if any(isinstance(item, dict | list | str) for item in first) else None
+    if is_json and not second and _wraps_records(first):
+        raise FieldNeeded(f"{name} has its records inside one object. Save them as JSON Lines.")
     if ending in JSON_LINES or (isinstance(first, dict) and (second or _named(first, field))):
         return chain([first], second, values)
-    if is_json and isinstance(first, dict):  # as pandas and many web services write them
-        lists = [v for v in first.values() if type(v) is list or (type(v) is dict and "0" in v)]
-        if len(str(lists)) > 0.8 * len(str(first)) > 200:
-            raise FieldNeeded(f"{name} has its records inside one object. Save them as JSON Lines.")
     return None
+
+
+def _wraps_records(value: Any) -> bool:
+    """Whether most of it is a list, or rows or columns that are alike, as pandas writes them."""
+    if not isinstance(value, dict) or not value:
+        return isinstance(value, list) and any(isinstance(v, dict | list | str) for v in value[1:])
+    shapes = {(*v,) if type(v) is dict else type(v) is list and len(v) for v in value.values()}
+    if len(value) > 1 and (all(map(str.isdigit, value)) or (len(shapes) == 1 and all(shapes))):
+        return True
+    largest = max(value.values(), key=lambda part: len(str(part)))
+    rest = sum(len(str(part)) for part in value.values() if part is not largest)
+    return len(str(largest)) > 4 * rest and _wraps_records(largest)
 
 
 def _from_json(records: Iterator[Any], name: str, field: str) -> Iterator[str]:
@@ -103,7 +114,7 @@ def _from_json(records: Iterator[Any], name: str, field: str) -> Iterator[str]:
                 f"In record {number:,} of {name}, {json.dumps(value):.40} is not text. "
                 "Name a field that holds text."
             )
-        yield value or ""
+        yield checked_text(value or "")  # JSON can spell half of a character
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -143,8 +154,8 @@ def _from_table(text: str, name: str, field: str | None, within: int) -> Iterato
     rival = next((row for row in naming if _heads_columns(row[2], cuts[row[1]], row[0])), naming[0])
     if header[0] and _filled(header) == 1 < len(header):  # a title, as a spreadsheet pads it
         number, separator, header = rival
-    above = cuts[separator][number - 1] if number else []
-    is_record = len(above) == len(header) and _filled(above[1:])
+    above = [cells[1:] for cells in cuts[separator][:number] if len(cells) == len(header) > 1]
+    is_record = any(all(re.match(r"\s*[^\s\d]", cell) for cell in labels) for labels in above)
     if is_record or rival[0] != number:
         raise TokenlabError(
             f"Line {rival[0] + 1} of {name} has {field!r}, but could be the header or a record. "
@@ -162,14 +173,16 @@ def _column(
     spaced = wide and all(cell.startswith(" ") for cell in header[1:])  # typed by hand
     lines = islice(_lines(text), above, None)
     delimiter = separator if wide else "\0"  # one column has no separator, and no text holds this
+    has_tabs = delimiter == "\t" or (not wide and name.lower().endswith(".tsv"))
     rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=spaced, strict=True)
     try:
         for cells in rows:
-            if _filled(cells) and not (wide and cells == header):  # as where files were joined
+            repeats_header = wide and "\0".join(cells).lstrip("\ufeff") == "\0".join(header)
+            if _filled(cells) and not repeats_header:  # as it does where files were joined
                 if column >= len(cells) or any(cells[len(header) :]):
                     raise csv.Error(f"{len(cells)} cells, where the header has {len(header)}")
                 # Many programs write tabs with no quoting, so a " may be only a character.
-                inner = "\t".join(cells).split("\n") if delimiter == "\t" else []
+                inner = re.split("\n+", "\t".join(cells)) if has_tabs else []
                 if inner[1:] and all(line.count("\t") == len(header) - 1 for line in inner):
                     raise csv.Error("a quotation mark joins what look like several rows")
                 yield cells[column]
