@@ -58,7 +58,7 @@ class Upload(Pictured, w.HBox):  # type: ignore[misc]
             try:
                 self.texts, self.name = self._texts_of(file, inputs), file["name"]
             except TokenlabError as error:
-                self.status.value = box(code(f"The file was not used. {error}"), RED)
+                self.status.value = box(code(f"{file['name']} was not used. {error}"), RED)
                 if isinstance(error, FieldNeeded) and not self.fields.options:
                     self._offer(error.fields)
                 return
