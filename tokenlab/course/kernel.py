@@ -9,7 +9,6 @@ import io
 import json
 import os
 import sys
-import sysconfig
 from contextlib import suppress
 from pathlib import Path
 
@@ -66,7 +65,7 @@ def main(code: list[str], scratch: str, own: str, seconds: float, fenced: bool) 
         shell.register_magic_function(lambda line: None, magic_name=installer)
     # Only now, or a learner's random.py would be taken for Python's.
     os.chdir(Path(scratch, "work"))
-    sys.path.insert(sys.path.index(sysconfig.get_path("purelib")), "")
+    sys.path.insert(next(n for n, path in enumerate(sys.path) if path.endswith("-packages")), "")
     sys.stdout = sys.stderr = printed = Printed(Path(os.devnull).open("wb"), "utf-8")  # noqa: SIM115
     os.dup2(printed.fileno(), 1)
     os.dup2(printed.fileno(), 2)
