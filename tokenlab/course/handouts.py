@@ -91,6 +91,7 @@ def recorded() -> list[Handout]:
     return found
 
 
+@cache
 def handouts() -> list[Handout]:
     """Those, and then today's."""
     return [*recorded(), *map(handout_of, lessons())]

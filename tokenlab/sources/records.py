@@ -43,7 +43,7 @@ def field_texts(text: str, name: str, field: str | None) -> Iterator[str] | None
         return _from_json(chain([first], records), name, field)
     if ending in TABLES or (field is not None and name == STANDARD_INPUT):
         return _from_table(text, name, field, HEADER_WITHIN)
-    if ending in (".txt", ".tab", ".dat", ""):  # as Excel can name a table
+    if field is not None and ending in (".txt", ".tab", ".dat", ""):  # as Excel can name a table
         is_table = any(_named(rows[0], field) for rows in _first_rows(text, 1).values())
         return _from_table(text, name, field, 1) if is_table else None
     return None
@@ -95,9 +95,9 @@ def _wraps_records(value: Any) -> bool:
     shapes = {(*v,) if type(v) is dict else type(v) is list and len(v) for v in value.values()}
     if len(value) > 1 and (all(map(str.isdigit, value)) or (len(shapes) == 1 and all(shapes))):
         return True
-    largest = max(value.values(), key=lambda part: len(str(part)))
-    rest = sum(len(str(part)) for part in value.values() if part is not largest)
-    return len(str(largest)) > 4 * rest and _wraps_records(largest)
+    sizes = {key: len(str(part)) for key, part in value.items()}
+    largest = max(sizes, key=sizes.__getitem__)
+    return sizes.pop(largest) > 4 * sum(sizes.values()) and _wraps_records(value[largest])
 
 
 def _from_json(records: Iterator[Any], name: str, field: str) -> Iterator[str]:
@@ -169,7 +169,7 @@ def _from_table(text: str, name: str, field: str | None, within: int) -> Iterato
 def _column(
     text: str, name: str, done: int, separator: str, header: list[str], column: int
 ) -> Iterator[str]:
-    wide, above = len(header) > 1, done
+    wide, above, labels = len(header) > 1, done, "\0".join(header)
     spaced = wide and all(cell.startswith(" ") for cell in header[1:])  # typed by hand
     lines = islice(_lines(text), above, None)
     delimiter = separator if wide else "\0"  # one column has no separator, and no text holds this
@@ -177,7 +177,7 @@ def _column(
     rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=spaced, strict=True)
     try:
         for cells in rows:
-            repeats_header = wide and "\0".join(cells).lstrip("\ufeff") == "\0".join(header)
+            repeats_header = wide and "\0".join(cells).lstrip("\ufeff") == labels
             if _filled(cells) and not repeats_header:  # as it does where files were joined
                 if column >= len(cells) or any(cells[len(header) :]):
                     raise csv.Error(f"{len(cells)} cells, where the header has {len(header)}")
